@@ -1,0 +1,4 @@
+---Collision queries for game scripts.
+local thud = require "thud.core"
+
+return thud

@@ -1,0 +1,24 @@
+// The parts of the module. Each `open` adds to the module table, which is on top of the stack.
+#ifndef THUD_BINDING_MODULE_H
+#define THUD_BINDING_MODULE_H
+
+#include "binding/compat.h"
+
+void open_vectors(lua_State *L);
+void open_solids(lua_State *L);
+void open_surfaces(lua_State *L);
+void open_frustum(lua_State *L);
+void open_files(lua_State *L);
+void open_animation(lua_State *L);
+void open_world(lua_State *L);
+void open_movers(lua_State *L);
+void open_events(lua_State *L);
+void open_fast_path(lua_State *L);
+
+// The methods that every kind of shape has.
+extern const luaL_Reg shape_pose_methods[];
+extern const luaL_Reg shape_ray_methods[];
+extern const luaL_Reg shape_pair_methods[];
+extern const luaL_Reg shape_bounds_methods[];
+
+#endif

@@ -1,0 +1,127 @@
+#include "binding/state.h"
+
+#include <stdint.h>
+
+enum {
+    REPORT_STEP = 64 * 1024,
+    LARGEST_REPORT_KB = 1024 * 1024,
+    KEPT_BUFFERS = 6,
+    SMALLEST_BUFFER = 256,
+    LARGEST_KEPT_BUFFER = 32 * 1024 * 1024,
+};
+
+typedef struct State {
+    Allocator allocator;
+    size_t reported_bytes;
+} State;
+
+static const char state_key[] = "state";
+static const char buffers_key[] = "buffers";
+
+int registry_get(lua_State *L, const void *key) {
+    lua_pushlightuserdata(L, (void *)key);
+    return raw_get(L, LUA_REGISTRYINDEX);
+}
+
+void registry_set(lua_State *L, const void *key) {
+    lua_pushlightuserdata(L, (void *)key);
+    lua_insert(L, -2);
+    lua_rawset(L, LUA_REGISTRYINDEX);
+}
+
+static State *state_of(lua_State *L) {
+    registry_get(L, state_key);
+    State *state = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return state;
+}
+
+void state_open(lua_State *L) {
+    // The module may be loaded again while its older objects still point to the allocator.
+    if (state_of(L))
+        return;
+    lua_createtable(L, KEPT_BUFFERS, 0);
+    registry_set(L, buffers_key);
+
+    // The host's allocator keeps thud within any limit that the host sets. LuaJIT's is passed over,
+    // because some builds confine it to the lowest gigabytes of memory.
+    Allocator allocator = allocator_system();
+    if (!is_luajit(L))
+        allocator.resize = lua_getallocf(L, &allocator.context);
+    *(State *)lua_newuserdata(L, sizeof(State)) = (State){.allocator = allocator};
+    registry_set(L, state_key);
+}
+
+Allocator *state_allocator(lua_State *L) {
+    return &state_of(L)->allocator;
+}
+
+void state_report_memory(lua_State *L) {
+    State *state = state_of(L);
+    if (state->allocator.bytes < state->reported_bytes)
+        state->reported_bytes = state->allocator.bytes;
+    size_t growth = state->allocator.bytes - state->reported_bytes;
+    if (growth < REPORT_STEP)
+        return;
+    if (!collector_is_stopped(L))
+        collector_step(L, growth / 1024 < LARGEST_REPORT_KB ? (int)(growth / 1024)
+                                                            : LARGEST_REPORT_KB);
+    state->reported_bytes = state->allocator.bytes;
+}
+
+void check_status(lua_State *L, Status status) {
+    if (status == STATUS_NO_MEMORY)
+        luaL_error(L, "not enough memory");
+    if (status == STATUS_TOO_LARGE)
+        luaL_error(L, "the result would be larger than thud's limits allow");
+    if (status != STATUS_OK)
+        luaL_error(L, "the input is out of range");
+}
+
+// Looks in the table on top of the stack. An empty slot has size 0. Returns 0 if there is none.
+static int smallest_slot_holding(lua_State *L, size_t bytes, size_t *size) {
+    int best = 0;
+    *size = SIZE_MAX;
+    for (int slot = 1; slot <= KEPT_BUFFERS; slot++) {
+        size_t held = raw_get_index(L, -1, slot) == LUA_TUSERDATA ? raw_length(L, -1) : 0;
+        lua_pop(L, 1);
+        if (held >= bytes && held < *size) {
+            best = slot;
+            *size = held;
+        }
+    }
+    return best;
+}
+
+void *scratch_push(lua_State *L, size_t count, size_t size) {
+    if (size != 0 && count > (SIZE_MAX / 4) / size)
+        check_status(L, STATUS_NO_MEMORY);
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    size_t bytes = count * size > SMALLEST_BUFFER ? count * size : SMALLEST_BUFFER, held;
+    registry_get(L, buffers_key);
+    int slot = smallest_slot_holding(L, bytes, &held);
+    if (slot) {
+        lua_rawgeti(L, -1, slot);
+        lua_pushboolean(L, false);
+        lua_rawseti(L, -3, slot);
+    } else {
+        // The spare room spares a growing crowd a new buffer every frame.
+        lua_newuserdata(L, bytes < LARGEST_KEPT_BUFFER / 2 ? bytes + bytes / 4 : bytes);
+    }
+    lua_remove(L, -2);
+    return lua_touserdata(L, -1);
+}
+
+void scratch_keep(lua_State *L, int index) {
+    if (lua_type(L, index) != LUA_TUSERDATA || raw_length(L, index) > LARGEST_KEPT_BUFFER)
+        return;
+    index = absolute_index(L, index);
+    size_t held;
+    registry_get(L, buffers_key);
+    int slot = smallest_slot_holding(L, 0, &held);
+    if (held < raw_length(L, index)) {
+        lua_pushvalue(L, index);
+        lua_rawseti(L, -2, slot);
+    }
+    lua_pop(L, 1);
+}

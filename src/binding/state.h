@@ -1,0 +1,33 @@
+// What thud keeps for each Lua state: its allocator, and buffers that calls borrow.
+#ifndef THUD_BINDING_STATE_H
+#define THUD_BINDING_STATE_H
+
+#include "base/memory.h"
+#include "base/status.h"
+#include "binding/compat.h"
+
+// The registry is keyed by the addresses of constants. registry_set pops the value.
+int registry_get(lua_State *L, const void *key);
+void registry_set(lua_State *L, const void *key);
+
+void state_open(lua_State *L);
+
+// It outlives every object of the state.
+Allocator *state_allocator(lua_State *L);
+
+// Lets the collector catch up with C memory, which it cannot see. Call it last in a function that
+// may have allocated much, for it can run finalisers.
+void state_report_memory(lua_State *L);
+
+// Raises unless `status` is STATUS_OK.
+void check_status(lua_State *L, Status status);
+
+// Pushes a buffer that is this call's alone, even if a metamethod or finaliser re-enters thud.
+// The collector frees it, so an error leaks nothing.
+void *scratch_push(lua_State *L, size_t count, size_t size);
+
+// Keeps the buffer at `index`, if it is one, for a later scratch_push, so that a repeated call
+// makes no garbage. The buffer must not be used again. Leaves the stack as it is.
+void scratch_keep(lua_State *L, int index);
+
+#endif

@@ -1,0 +1,99 @@
+// Readers for one Lua value. Each raises an error that names the argument.
+//
+// Reading a table can run its metamethods, and any Lua allocation can run a finaliser. Either can
+// call thud. So read every argument first, and only then look inside a shape or a world.
+#ifndef THUD_BINDING_VALUES_H
+#define THUD_BINDING_VALUES_H
+
+#include "base/compiler.h"
+#include "binding/object.h"
+#include "math/quat.h"
+
+// Where a value came from, for the error message.
+typedef struct Place {
+    int argument;
+    const char *name;
+} Place;
+
+typedef enum NumberRule {
+    NUMBER_COORDINATE, // within ±1e12
+    NUMBER_SIZE,       // from 0 to 1e12
+    NUMBER_POSITIVE,   // the same, but not 0
+    NUMBER_REACH,      // from 0 to math.huge
+} NumberRule;
+
+typedef struct Vec3Object {
+    Object object;
+    Vec3 value;
+    bool is_constant;
+} Vec3Object;
+
+typedef struct QuatObject {
+    Object object;
+    Quat value;
+} QuatObject;
+
+extern const ObjectType vec3_type, quat_type;
+
+void values_open(lua_State *L);
+
+// "bad argument #2 to 'sphere' (radius: ...)".
+NO_RETURN PRINTF_LIKE(3, 4) void raise_at(lua_State *L, Place place, const char *format, ...);
+
+// "... expected `expected`, got" the type of the value at `index`.
+NO_RETURN void raise_expected(lua_State *L, Place place, int index, const char *expected);
+
+NO_RETURN void raise_bad_number(lua_State *L, Place place, double number, NumberRule rule);
+
+ALWAYS_INLINE bool number_obeys(double number, NumberRule rule) {
+    if (rule == NUMBER_REACH)
+        return number >= 0;
+    if (rule == NUMBER_COORDINATE)
+        return is_coordinate(number);
+    return number <= MAX_COORDINATE && (rule == NUMBER_SIZE ? number >= 0 : number > 0);
+}
+
+ALWAYS_INLINE double value_number(lua_State *L, int index, Place place, NumberRule rule) {
+    if (UNLIKELY(lua_type(L, index) != LUA_TNUMBER))
+        raise_expected(L, place, index, "a number");
+    double number = lua_tonumber(L, index);
+    if (UNLIKELY(!number_obeys(number, rule)))
+        raise_bad_number(L, place, number, rule);
+    return number;
+}
+
+ALWAYS_INLINE void *value_object(lua_State *L, int index, Place place, const ObjectType *type) {
+    void *object = object_test(L, index, type);
+    if (UNLIKELY(!object))
+        raise_expected(L, place, index, type->name);
+    return object;
+}
+
+// A whole number from `low` to `high`.
+int64_t value_integer(lua_State *L, int index, Place place, int64_t low, int64_t high);
+
+bool value_boolean(lua_State *L, int index, Place place);
+
+// Valid while the string is on the stack. `length` may be NULL.
+const char *value_string(lua_State *L, int index, Place place, size_t *length);
+
+// The position of the string in `choices`, which ends with NULL.
+int value_choice(lua_State *L, int index, Place place, const char *const *choices);
+
+// A P or an R that is one value: any form but bare numbers.
+Vec3 value_point(lua_State *L, int index, Place place);
+Quat value_rotation(lua_State *L, int index, Place place);
+
+// One number for all three axes, or a P.
+Vec3 value_scale(lua_State *L, int index, Place place);
+
+// These two normalise, and refuse zero.
+ALWAYS_INLINE Vec3 unit_direction(lua_State *L, Place place, Vec3 direction) {
+    if (UNLIKELY(vec3_is_zero(direction)))
+        raise_at(L, place, "must not be zero");
+    return vec3_normalize(direction);
+}
+
+Quat unit_rotation(lua_State *L, Place place, Quat rotation);
+
+#endif

@@ -1,0 +1,86 @@
+// Everything that differs between compilers, and nothing else.
+#ifndef THUD_BASE_COMPILER_H
+#define THUD_BASE_COMPILER_H
+
+#include <stdint.h>
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define THUD_X64 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define THUD_ARM64 1
+#endif
+
+#ifdef _WIN32
+#define THUD_EXPORT __declspec(dllexport)
+#else
+#define THUD_EXPORT __attribute__((visibility("default")))
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+
+#define ALWAYS_INLINE static __forceinline
+#define NEVER_INLINE __declspec(noinline)
+#define NO_RETURN __declspec(noreturn)
+#define PRINTF_LIKE(format_index, first_argument)
+#define TARGET_AVX2
+#define LIKELY(condition) (condition)
+#define UNLIKELY(condition) (condition)
+
+#ifdef THUD_X64
+#define PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
+#define PREFETCH(address) __prefetch(address)
+#endif
+
+// The index of the lowest set bit; `bits` is not zero.
+ALWAYS_INLINE int lowest_bit(uint64_t bits) {
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return (int)index;
+}
+
+#ifdef THUD_X64
+static inline int cpu_has_avx2(void) {
+    enum { FMA_OSXSAVE_AVX = 1 << 12 | 1 << 27 | 1 << 28, BMI_AVX2 = 1 << 3 | 1 << 5 };
+    int basic[4], extended[4];
+    __cpuid(basic, 1);
+    __cpuidex(extended, 7, 0);
+    return (basic[2] & FMA_OSXSAVE_AVX) == FMA_OSXSAVE_AVX && (_xgetbv(0) & 6) == 6 &&
+           (extended[1] & BMI_AVX2) == BMI_AVX2;
+}
+#endif
+
+#else
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+#define NO_RETURN __attribute__((noreturn))
+#define TARGET_AVX2 __attribute__((target("avx2,fma,bmi")))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define PREFETCH(address) __builtin_prefetch(address)
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(format_index, first_argument)                                                  \
+    __attribute__((format(gnu_printf, format_index, first_argument)))
+#else
+#define PRINTF_LIKE(format_index, first_argument)                                                  \
+    __attribute__((format(printf, format_index, first_argument)))
+#endif
+
+// The index of the lowest set bit; `bits` is not zero.
+ALWAYS_INLINE int lowest_bit(uint64_t bits) {
+    return __builtin_ctzll(bits);
+}
+
+#ifdef THUD_X64
+static inline int cpu_has_avx2(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("bmi");
+}
+#endif
+
+#endif
+
+#endif

@@ -1,0 +1,27 @@
+#ifndef THUD_MATH_RAY_H
+#define THUD_MATH_RAY_H
+
+#include <stdint.h>
+
+#include "math/vec3.h"
+
+// What a hit on a solid gives for its triangle. Triangles count from 0 in the core.
+#define NO_TRIANGLE UINT32_MAX
+
+typedef struct Ray {
+    Vec3 origin;
+    Vec3 direction; // unit
+    double max;     // inclusive, and may be infinite
+} Ray;
+
+typedef struct RayHit {
+    double distance;
+    Vec3 normal; // unit, facing the ray
+    uint32_t triangle;
+} RayHit;
+
+static inline Vec3 ray_at(const Ray *ray, double distance) {
+    return vec3_add_scaled(ray->origin, ray->direction, distance);
+}
+
+#endif

@@ -1,0 +1,32 @@
+// The bulk of a hull, mesh or heightfield is shared in two ways. A shape and the items made from it
+// hold one Geometry, so a change reaches them all. A clone holds another Geometry, which points to
+// the same data until either side writes to it.
+#ifndef THUD_SHAPE_GEOMETRY_H
+#define THUD_SHAPE_GEOMETRY_H
+
+#include "base/shared.h"
+
+// Lets a world learn that an item's geometry changed. It must stay at one address while it
+// watches, and `changed` must not watch or unwatch.
+typedef struct GeometryWatch {
+    struct GeometryWatch *next, *previous;
+    void (*changed)(struct GeometryWatch *watch);
+} GeometryWatch;
+
+typedef struct Geometry {
+    Shared shared;
+    Shared *data; // a Hull, Mesh or Heightfield
+    GeometryWatch *watches;
+} Geometry;
+
+// Takes over a reference to `data`, even when it fails and returns NULL.
+Geometry *geometry_create(Shared *data);
+
+void geometry_watch(Geometry *geometry, GeometryWatch *watch);
+void geometry_unwatch(Geometry *geometry, GeometryWatch *watch);
+void geometry_announce_change(Geometry *geometry);
+
+// The data, for writing: `copy` is called first if a clone shares it. NULL if memory ran out.
+void *geometry_unshare(Geometry *geometry, Shared *(*copy)(const Shared *data));
+
+#endif

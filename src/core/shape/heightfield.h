@@ -1,0 +1,36 @@
+// A regular grid of heights. Sample (column, row) stands at x = column·spacing, z = row·spacing.
+// Cells count with x running fastest, and cell i holds triangle 2i at its low corner, then 2i + 1.
+#ifndef THUD_SHAPE_HEIGHTFIELD_H
+#define THUD_SHAPE_HEIGHTFIELD_H
+
+#include "shape/shape.h"
+
+enum { HEIGHTFIELD_MAX_SIDE = 1 << 20, HEIGHTFIELD_MAX_SAMPLES = 16385 * 16385 };
+
+typedef struct HeightfieldLayout {
+    uint32_t columns, rows; // each at least 2
+    double spacing_x, spacing_z;
+    double height_scale;
+} HeightfieldLayout;
+
+// The height of the sample at `index`, with x running fastest, before `height_scale`.
+typedef double HeightSource(const void *context, size_t index);
+
+// STATUS_TOO_LARGE beyond the limits above; STATUS_BAD_INPUT if a spacing is below MIN_SCALE or
+// the grid would reach beyond MAX_COORDINATE.
+Status heightfield_check_layout(const HeightfieldLayout *layout);
+
+// Checks the layout. Also STATUS_BAD_INPUT if a height, scaled or not, is not a coordinate.
+Status heightfield_create(Allocator *allocator, const HeightfieldLayout *layout,
+                          HeightSource *height_of, const void *context, Shape *shape);
+
+const HeightfieldLayout *heightfield_layout(const Shape *shape);
+
+// Before `height_scale`, here and below. Each height is heightfield_base plus a float32.
+double heightfield_height(const Shape *shape, uint32_t column, uint32_t row);
+double heightfield_base(const Shape *shape);
+
+// Tells the watchers of the geometry.
+Status heightfield_set_height(const Shape *shape, uint32_t column, uint32_t row, double height);
+
+#endif

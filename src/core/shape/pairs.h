@@ -1,0 +1,41 @@
+// Queries between two shapes of any kinds. None allocates.
+#ifndef THUD_SHAPE_PAIRS_H
+#define THUD_SHAPE_PAIRS_H
+
+#include "shape/shape.h"
+
+typedef struct Contact {
+    double depth;
+    Vec3 point;
+    Vec3 normal; // moving the first shape by normal × depth leaves the two just touching
+    uint32_t triangle;
+} Contact;
+
+typedef struct SweepHit {
+    double fraction;
+    Vec3 point;
+    Vec3 normal; // toward the moving shape
+    uint32_t triangle;
+} SweepHit;
+
+// Touching counts.
+bool shape_intersects(const Shape *a, const Shape *b);
+
+// 0 exactly when they intersect.
+double shape_distance(const Shape *a, const Shape *b);
+
+// One of the two is FAMILY_CONVEX. False when they are apart.
+bool shape_contact(const Shape *a, const Shape *b, Contact *contact);
+
+// `moving` is FAMILY_CONVEX. Finds the first touch at a fraction of at most `max_fraction`.
+// Starting in contact gives 0 only if the motion goes deeper, judged triangle by triangle.
+bool shape_sweep(const Shape *moving, const Shape *other, Vec3 motion, double max_fraction,
+                 SweepHit *hit);
+
+// Returns the distance. A point inside a solid is its own closest point.
+double shape_closest_point(const Shape *shape, Vec3 point, Vec3 *closest);
+
+// `inner` is FAMILY_CONVEX.
+bool shape_contains(const Shape *outer, const Shape *inner);
+
+#endif

@@ -1,0 +1,24 @@
+// Ray queries for every kind, beyond shape_raycast.
+#ifndef THUD_SHAPE_RAYS_H
+#define THUD_SHAPE_RAYS_H
+
+#include "math/points.h"
+#include "shape/shape.h"
+
+// The distance that a batch gives for a miss.
+#define RAY_MISS (-1.0)
+
+// Whether shape_raycast would hit; quicker, as any triangle will do.
+bool shape_blocks_ray(const Shape *shape, const Ray *ray);
+
+// What shape_raycast gives for each ray; quicker on a big mesh, as their cache misses overlap.
+void shape_raycast_batch(const Shape *shape, const Ray *rays, size_t count, RayHit *hits);
+
+// The distance for each pair of an origin and a direction, which is not zero but need not be unit.
+void shape_raycast_many(const Shape *shape, const Points *origins, const Points *directions,
+                        double max, int threads, double *distances);
+
+// The topmost surface along Y. `hit->distance` is its height.
+bool shape_height_at(const Shape *shape, double x, double z, RayHit *hit);
+
+#endif
