@@ -10,4 +10,24 @@ Shape obb_shape(Vec3 center, Vec3 half_extents, Quat rotation);
 Shape capsule_shape(Vec3 a, Vec3 b, double radius);
 Shape plane_shape(Vec3 point, Vec3 unit_normal);
 
+enum { BOX_CORNERS = 8 };
+
+// In world space. Bits 0, 1 and 2 of an index choose the high side of the box's x, y and z.
+void box_corners(const Shape *shape, Vec3 corners[BOX_CORNERS]);
+
+// Positive in front, where it is empty.
+static inline double plane_signed_distance(const Shape *plane, Vec3 point) {
+    return vec3_dot(vec3_sub(point, plane->position), plane->extent);
+}
+
+// For a kind's `refresh`. An extent that has not changed leaves `low` and `high` as they were
+// given.
+static inline void shape_set_extent(Shape *shape, Vec3 extent) {
+    if (vec3_equal(shape->extent, extent))
+        return;
+    shape->extent = extent;
+    shape->low = vec3_sub(shape->position, extent);
+    shape->high = vec3_add(shape->position, extent);
+}
+
 #endif

@@ -1,0 +1,215 @@
+#include "base/array.h"
+#include "binding/constructor.h"
+#include "binding/results.h"
+#include "binding/vectors/vectors.h"
+
+static Vec3Object *self_vector(lua_State *L) {
+    return value_object(L, 1, (Place){1, "self"}, &vec3_type);
+}
+
+static Vec3 *writable_self(lua_State *L) {
+    Vec3Object *self = self_vector(L);
+    if (self->is_constant)
+        luaL_error(L, "this vec3 is a read-only constant; clone it first");
+    return &self->value;
+}
+
+static Vec3 other_point(lua_State *L, const char *name) {
+    Args args = args_begin(L, 2);
+    return args_point(&args, name);
+}
+
+static int push_number(lua_State *L, double number) {
+    lua_pushnumber(L, number);
+    return 1;
+}
+
+static int construct(lua_State *L) {
+    Args args = args_begin(L, 1);
+    return push_vec3(L, args.count == 0 ? vec3_splat(0) : args_point(&args, "vector"));
+}
+
+static int get_component(lua_State *L) {
+    int axis = component_index(L, 2);
+    if (axis < 0 || axis > 2)
+        return push_method(L);
+    return push_number(L, vec3_axis(self_vector(L)->value, axis));
+}
+
+static int set_component(lua_State *L) {
+    Vec3 *self = writable_self(L);
+    int axis = component_index(L, 2);
+    if (axis < 0 || axis > 2)
+        return luaL_error(L, "cannot assign to '%s': the fields of a vec3 are x, y and z",
+                          lua_isstring(L, 2) ? lua_tostring(L, 2) : "?");
+    double *const components[] = {&self->x, &self->y, &self->z};
+    *components[axis] = value_number(L, 3, (Place){3, lua_tostring(L, 2)}, NUMBER_COORDINATE);
+    return 0;
+}
+
+// A number stands for itself on all three axes.
+static Vec3 operand(lua_State *L, int index) {
+    return value_scale(L, index, (Place){index, "operand"});
+}
+
+static int add(lua_State *L) {
+    Vec3 left = operand(L, 1);
+    return push_vec3(L, vec3_add(left, operand(L, 2)));
+}
+
+static int subtract(lua_State *L) {
+    Vec3 left = operand(L, 1);
+    return push_vec3(L, vec3_sub(left, operand(L, 2)));
+}
+
+static int multiply(lua_State *L) {
+    Vec3 left = operand(L, 1);
+    return push_vec3(L, vec3_mul(left, operand(L, 2)));
+}
+
+static int divide(lua_State *L) {
+    Vec3 left = operand(L, 1), right = operand(L, 2);
+    return push_vec3(L, vec3(left.x / right.x, left.y / right.y, left.z / right.z));
+}
+
+static int negate(lua_State *L) {
+    return push_vec3(L, vec3_negate(self_vector(L)->value));
+}
+
+static int equals(lua_State *L) {
+    const Vec3Object *a = object_test(L, 1, &vec3_type), *b = object_test(L, 2, &vec3_type);
+    lua_pushboolean(L, a && b && vec3_equal(a->value, b->value));
+    return 1;
+}
+
+static int describe(lua_State *L) {
+    Vec3 v = self_vector(L)->value;
+    return push_description(L, "vec3", (const double[]){v.x, v.y, v.z}, 3);
+}
+
+static int length(lua_State *L) {
+    return push_number(L, vec3_length(self_vector(L)->value));
+}
+
+static int length_squared(lua_State *L) {
+    return push_number(L, vec3_length_squared(self_vector(L)->value));
+}
+
+static int distance(lua_State *L) {
+    Vec3 self = self_vector(L)->value;
+    return push_number(L, vec3_distance(self, other_point(L, "other")));
+}
+
+static int distance_squared(lua_State *L) {
+    Vec3 self = self_vector(L)->value;
+    return push_number(L, vec3_distance_squared(self, other_point(L, "other")));
+}
+
+static int normalize(lua_State *L) {
+    return push_vec3(L, vec3_normalize(self_vector(L)->value));
+}
+
+static int dot(lua_State *L) {
+    Vec3 self = self_vector(L)->value;
+    return push_number(L, vec3_dot(self, other_point(L, "other")));
+}
+
+static int cross(lua_State *L) {
+    Vec3 self = self_vector(L)->value;
+    return push_vec3(L, vec3_cross(self, other_point(L, "other")));
+}
+
+// Unlike acos, this is precise near 0 and pi. Adding zero keeps a -0 from giving pi.
+static int angle(lua_State *L) {
+    Vec3 a = vec3_normalize(self_vector(L)->value), b = vec3_normalize(other_point(L, "other"));
+    return push_number(L, atan2(vec3_length(vec3_cross(a, b)), vec3_dot(a, b) + 0));
+}
+
+static int lerp(lua_State *L) {
+    Vec3 self = self_vector(L)->value;
+    Args args = args_begin(L, 2);
+    Vec3 other = args_point(&args, "other");
+    double t = args_number(&args, "t", NUMBER_COORDINATE);
+    return push_vec3(L, t == 1 ? other : vec3_lerp(self, other, t));
+}
+
+// The part of `v` along `onto`. Taking no square root keeps simple cases exact.
+static Vec3 projection(Vec3 v, Vec3 onto) {
+    if (vec3_is_zero(onto))
+        return onto;
+    onto = vec3_divide(onto, vec3_max_abs(onto));
+    return vec3_scale(onto, vec3_dot(v, onto) / vec3_length_squared(onto));
+}
+
+static int project(lua_State *L) {
+    Vec3 self = self_vector(L)->value;
+    return push_vec3(L, projection(self, other_point(L, "onto")));
+}
+
+static int reflect(lua_State *L) {
+    Vec3 self = self_vector(L)->value;
+    return push_vec3(L, vec3_add_scaled(self, projection(self, other_point(L, "normal")), -2));
+}
+
+static int unpack(lua_State *L) {
+    return push_xyz(L, self_vector(L)->value);
+}
+
+static int clone(lua_State *L) {
+    return push_vec3(L, self_vector(L)->value);
+}
+
+static int set(lua_State *L) {
+    Vec3 *self = writable_self(L);
+    *self = other_point(L, "vector");
+    lua_settop(L, 1);
+    return 1;
+}
+
+static void add_constants(lua_State *L) {
+    static const struct {
+        const char *name;
+        Vec3 value;
+    } constants[] = {{"zero", {0, 0, 0}},  {"up", {0, 1, 0}},    {"down", {0, -1, 0}},
+                     {"left", {-1, 0, 0}}, {"right", {1, 0, 0}}, {"forward", {0, 0, -1}},
+                     {"back", {0, 0, 1}}};
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        Vec3Object *constant = object_push(L, &vec3_type);
+        constant->value = constants[i].value;
+        constant->is_constant = true;
+        lua_setfield(L, -2, constants[i].name);
+    }
+}
+
+void open_vec3(lua_State *L) {
+    static const luaL_Reg methods[] = {{"length", length},
+                                       {"length_squared", length_squared},
+                                       {"distance", distance},
+                                       {"distance_squared", distance_squared},
+                                       {"normalize", normalize},
+                                       {"dot", dot},
+                                       {"cross", cross},
+                                       {"angle", angle},
+                                       {"lerp", lerp},
+                                       {"project", project},
+                                       {"reflect", reflect},
+                                       {"unpack", unpack},
+                                       {"clone", clone},
+                                       {"set", set},
+                                       {NULL, NULL}};
+    static const luaL_Reg metamethods[] = {{"__index", get_component},
+                                           {"__newindex", set_component},
+                                           {"__add", add},
+                                           {"__sub", subtract},
+                                           {"__mul", multiply},
+                                           {"__div", divide},
+                                           {"__unm", negate},
+                                           {"__eq", equals},
+                                           {"__tostring", describe},
+                                           {NULL, NULL}};
+    class_define(L, &vec3_type, vec3_type.name, methods, metamethods);
+    lua_pop(L, 1);
+    constructor_push(L, construct, NULL);
+    add_constants(L);
+    lua_setfield(L, -2, "vec3");
+}

@@ -1,0 +1,90 @@
+#include "geometry/ray_solids.h"
+
+// A solid of no radius has no normal of its own.
+static Vec3 normal_along(Vec3 outward, const Ray *ray) {
+    return vec3_is_zero(outward) ? vec3_negate(ray->direction) : vec3_normalize(outward);
+}
+
+// Works from the ray's closest approach, which keeps its precision far from the sphere, where the
+// quadratic formula loses it (Haines and others, "Precision Improvements for Ray/Sphere
+// Intersection", 2019).
+bool ray_sphere(const Ray *ray, Vec3 center, double radius, RayHit *hit) {
+    Vec3 offset = vec3_sub(ray->origin, center);
+    if (vec3_length(offset) <= radius)
+        return ray_starts_inside(ray, hit);
+    double approach = -vec3_dot(offset, ray->direction);
+    Vec3 closest = vec3_add_scaled(offset, ray->direction, approach);
+    double room = square(radius) - vec3_length_squared(closest);
+    if (approach <= 0 || room < 0)
+        return false;
+    double half_chord = sqrt(room);
+    Vec3 outward = vec3_add_scaled(closest, ray->direction, -half_chord);
+    return ray_enters_solid(ray, approach - half_chord, normal_along(outward, ray), hit);
+}
+
+bool ray_aabb(const Ray *ray, Aabb box, RayHit *hit) {
+    double entry = 0, leaving = ray->max;
+    int entry_axis = -1;
+    for (int axis = 0; axis < 3; axis++) {
+        double origin = vec3_axis(ray->origin, axis), step = vec3_axis(ray->direction, axis);
+        double to_min = vec3_axis(box.min, axis) - origin;
+        double to_max = vec3_axis(box.max, axis) - origin;
+        if ((to_min > 0 && step <= 0) || (to_max < 0 && step >= 0))
+            return false;
+        if (step == 0)
+            continue;
+        double enters = (step > 0 ? to_min : to_max) / step;
+        leaving = min_of(leaving, (step > 0 ? to_max : to_min) / step);
+        if (enters > entry) {
+            entry = enters;
+            entry_axis = axis;
+        }
+    }
+    if (entry_axis < 0)
+        return ray_starts_inside(ray, hit);
+    Vec3 normal = vec3_along(entry_axis, vec3_axis(ray->direction, entry_axis) > 0 ? -1 : 1);
+    return entry <= leaving && ray_enters_solid(ray, entry, normal, hit);
+}
+
+double capsule_depth(Vec3 a, Vec3 b, double radius, Vec3 point) {
+    Vec3 axis = vec3_sub(b, a), offset = vec3_sub(point, a);
+    double along = vec3_dot(offset, axis), length_squared = vec3_length_squared(axis);
+    if (along <= 0)
+        return radius - vec3_length(offset);
+    if (along >= length_squared)
+        return radius - vec3_distance(point, b);
+    return radius - sqrt(vec3_length_squared(vec3_cross(offset, axis)) / length_squared);
+}
+
+// The side of a capsule, without its ends, for a ray that starts outside the capsule.
+static bool ray_tube(const Ray *ray, Vec3 a, Vec3 b, double radius, RayHit *hit) {
+    Vec3 axis = vec3_normalize(vec3_sub(b, a)), offset = vec3_sub(ray->origin, a);
+    double height = vec3_dot(offset, axis), climb = vec3_dot(ray->direction, axis);
+    Vec3 flat_offset = vec3_add_scaled(offset, axis, -height);
+    Vec3 flat_step = vec3_add_scaled(ray->direction, axis, -climb);
+    double speed_squared = vec3_length_squared(flat_step);
+    if (speed_squared < 1e-200)
+        return false;
+    double approach = -vec3_dot(flat_offset, flat_step) / speed_squared;
+    Vec3 closest = vec3_add_scaled(flat_offset, flat_step, approach);
+    double room = square(radius) - vec3_length_squared(closest);
+    if (approach <= 0 || room < 0)
+        return false;
+    double half_chord = sqrt(room / speed_squared), distance = max_of(approach - half_chord, 0);
+    height += climb * distance;
+    Vec3 outward = vec3_add_scaled(closest, flat_step, -half_chord);
+    return height >= 0 && height <= vec3_distance(a, b) &&
+           ray_enters_solid(ray, distance, normal_along(outward, ray), hit);
+}
+
+bool ray_capsule(const Ray *ray, Vec3 a, Vec3 b, double radius, RayHit *hit) {
+    if (capsule_depth(a, b, radius, ray->origin) >= 0)
+        return ray_starts_inside(ray, hit);
+    if (ray_tube(ray, a, b, radius, hit))
+        return true;
+    Ray rest = *ray;
+    bool hits_a = ray_sphere(ray, a, radius, hit);
+    if (hits_a)
+        rest.max = hit->distance;
+    return ray_sphere(&rest, b, radius, hit) || hits_a;
+}

@@ -1,0 +1,27 @@
+// Rays against simple solids. Each writes `hit` only on a hit.
+#ifndef THUD_GEOMETRY_RAY_SOLIDS_H
+#define THUD_GEOMETRY_RAY_SOLIDS_H
+
+#include "math/aabb.h"
+#include "math/ray.h"
+
+// Records a hit on a solid, unless it is beyond the ray's end. Adding zero turns -0 into 0.
+static inline bool ray_enters_solid(const Ray *ray, double distance, Vec3 normal, RayHit *hit) {
+    if (!(distance <= ray->max && distance < INFINITY))
+        return false;
+    *hit = (RayHit){max_of(distance, 0), vec3_add(normal, vec3_splat(0)), NO_TRIANGLE};
+    return true;
+}
+
+static inline bool ray_starts_inside(const Ray *ray, RayHit *hit) {
+    return ray_enters_solid(ray, 0, vec3_negate(ray->direction), hit);
+}
+
+bool ray_sphere(const Ray *ray, Vec3 center, double radius, RayHit *hit);
+bool ray_aabb(const Ray *ray, Aabb box, RayHit *hit);
+bool ray_capsule(const Ray *ray, Vec3 a, Vec3 b, double radius, RayHit *hit);
+
+// How far inside a capsule a point is; negative outside.
+double capsule_depth(Vec3 a, Vec3 b, double radius, Vec3 point);
+
+#endif
