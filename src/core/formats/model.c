@@ -1,5 +1,7 @@
 #include "formats/model.h"
 
+#include "shape/rig.h"
+
 void model_free(Allocator *allocator, Model *model) {
     array_free(allocator, &model->vertices);
     array_free(allocator, &model->indices);
@@ -49,6 +51,10 @@ Status model_to_mesh(Source *source, Model *model, const ModelOptions *options, 
             return file_fail(&source->error, "vertex %.0f is not a number, or lies beyond 1e12",
                              (double)i + 1);
     }
+    Mat3 basis = {apply_options(options, vec3(1, 0, 0)), apply_options(options, vec3(0, 1, 0)),
+                  apply_options(options, vec3(0, 0, 1))};
+    if (model->rig && !rig_transform(model->rig, &basis))
+        return file_fail(&source->error, "a bone lies beyond 1e12");
     Points points = points_of(model->vertices.items, model->vertices.count);
     TRY(mesh_create(source->allocator, &points, model->indices.items, model_triangle_count(model),
                     shape));

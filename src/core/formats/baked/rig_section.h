@@ -1,0 +1,13 @@
+// The section of a .thud file that holds a mesh's rig. docs/format.md gives its layout.
+#ifndef THUD_FORMATS_BAKED_RIG_SECTION_H
+#define THUD_FORMATS_BAKED_RIG_SECTION_H
+
+#include "formats/model.h"
+
+// `details` has a rig.
+void rig_section_write(const MeshDetails *details, ByteWriter *writer);
+
+// The model has its vertices, and no rig yet.
+Status rig_section_read(Source *source, ByteReader *reader, Model *model);
+
+#endif
