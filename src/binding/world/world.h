@@ -1,0 +1,132 @@
+// World objects, and what their methods share. A method reads its other arguments first, since that
+// can run Lua code. It then calls world_begin or world_begin_change, and looks up items and
+// filters.
+#ifndef THUD_BINDING_WORLD_WORLD_H
+#define THUD_BINDING_WORLD_WORLD_H
+
+#include "binding/args.h"
+#include "binding/results.h"
+#include "move/move.h"
+#include "world/queries.h"
+
+typedef struct WorldObject {
+    Object object;
+    World world;
+} WorldObject;
+
+// Also the key of the class, for class_push_methods.
+extern const ObjectType world_type;
+
+// The places in a world's user table. The first two hold the same tables for the world's life.
+enum {
+    WORLD_IDS = 1,    // from each item to its id
+    WORLD_VALUES = 2, // from each id to its item, or false; a removed item stays while it has pins
+    WORLD_EVENTS = 3, // false until events need it
+};
+
+typedef struct WorldCall {
+    lua_State *L;
+    World *world;
+    int user_table, ids, values; // stack indices
+    bool has_error;              // a filter's function raised, and the error is on top of the stack
+} WorldCall;
+
+// Raises early for a call such as world.add(...), whose other arguments would mislead.
+ALWAYS_INLINE Args world_args(lua_State *L) {
+    value_object(L, 1, (Place){1, "self"}, &world_type);
+    return args_begin(L, 2);
+}
+
+// Checks the world at `index`, and pushes three tables.
+ALWAYS_INLINE WorldCall world_begin_at(lua_State *L, int index) {
+    WorldObject *object = value_object(L, index, (Place){1, "self"}, &world_type);
+    get_user_table(L, index);
+    int user_table = lua_gettop(L);
+    lua_rawgeti(L, user_table, WORLD_IDS);
+    lua_rawgeti(L, user_table, WORLD_VALUES);
+    return (WorldCall){L, &object->world, user_table, user_table + 1, user_table + 2, false};
+}
+
+ALWAYS_INLINE WorldCall world_begin(lua_State *L) {
+    return world_begin_at(L, 1);
+}
+
+NO_RETURN void raise_change_in_filter(lua_State *L);
+
+// For a method that changes the world: raises while a filter's function runs.
+ALWAYS_INLINE WorldCall world_begin_change(lua_State *L) {
+    WorldCall call = world_begin(L);
+    if (UNLIKELY(call.world->running_tests))
+        raise_change_in_filter(L);
+    return call;
+}
+
+NO_RETURN void raise_world_failure(const WorldCall *call, Status status);
+
+// Raises unless `status` is STATUS_OK: with the error of a filter's function, if that is the cause.
+ALWAYS_INLINE void world_check(const WorldCall *call, Status status) {
+    if (UNLIKELY(status != STATUS_OK))
+        raise_world_failure(call, status);
+}
+
+// The id of the value at `index`, or NO_ITEM.
+ALWAYS_INLINE ItemId find_item(const WorldCall *call, int index) {
+    lua_pushvalue(call->L, index);
+    lua_rawget(call->L, call->ids);
+    ItemId id = (ItemId)lua_tointeger(call->L, -1);
+    lua_pop(call->L, 1);
+    return id;
+}
+
+NO_RETURN void raise_unknown_item(lua_State *L, Place place, int index);
+
+// The id of an argument, whose place came from args_take.
+ALWAYS_INLINE ItemId check_item(const WorldCall *call, Place place) {
+    ItemId id = find_item(call, place.argument);
+    if (UNLIKELY(!id))
+        raise_unknown_item(call->L, place, place.argument);
+    return id;
+}
+
+// The same, for an item that must be bounded and convex.
+ItemId check_mover(const WorldCall *call, Place place);
+
+// Pushes false for NO_ITEM. Returns 1.
+ALWAYS_INLINE int push_item(const WorldCall *call, ItemId id) {
+    if (id)
+        lua_rawgeti(call->L, call->values, (int)id);
+    else
+        lua_pushboolean(call->L, false);
+    return 1;
+}
+
+// Refills the table at `out`, and pushes it and its count.
+int push_found_list(const WorldCall *call, int out, FoundList found);
+
+// x, y, z, grounded, wall, ceiling.
+int push_move_result(const WorldCall *call, const MoveResult *result);
+
+// world_unpin, which also lets go of a removed item's value. It does not allocate.
+void unpin_item(const WorldCall *call, ItemId id);
+
+// A list of items that is an argument.
+typedef struct ItemList {
+    Place place;
+    ItemId *ids;
+    size_t count;
+    int buffer; // a stack index, for scratch_keep
+} ItemList;
+
+// Pushes a buffer for the ids, which item_list_resolve fills in.
+ItemList args_item_list(Args *args, const char *name);
+void item_list_resolve(const WorldCall *call, const ItemList *list);
+
+// The methods, by the file that holds them.
+extern const luaL_Reg world_item_methods[];
+extern const luaL_Reg world_pose_methods[];
+extern const luaL_Reg world_query_methods[];
+extern const luaL_Reg world_cell_methods[];
+extern const luaL_Reg world_detect_methods[];
+extern const luaL_Reg world_follow_methods[];
+
+#endif

@@ -1,0 +1,52 @@
+// Which items a query considers.
+#ifndef THUD_WORLD_FILTER_H
+#define THUD_WORLD_FILTER_H
+
+#include "world/world.h"
+
+// It may query the world. If it fails, the query fails with its status and reads nothing more.
+typedef Status FilterTest(void *context, ItemId id, bool *is_accepted);
+
+typedef struct Filter {
+    LayerMask layers;
+    LayerMask sensor_layers; // the layers whose sensors rays, sweeps and sight can meet
+    ItemId ignore;
+    FilterTest *test; // or NULL; runs at most once an item, after the candidates are gathered
+    void *context;
+} Filter;
+
+static inline Filter filter_of_layers(LayerMask layers) {
+    return (Filter){.layers = layers};
+}
+
+// What stops an item when it moves.
+static inline Filter filter_of_blockers(const World *world, ItemId id) {
+    return (Filter){.layers = world->items[id].mover.blocked_by, .ignore = id};
+}
+
+// These two leave out `test`. The second is for rays, sweeps and sight.
+ALWAYS_INLINE bool filter_admits(const Filter *filter, const Spot *spot, ItemId id) {
+    return (filter->layers >> spot->layer & 1) && id != filter->ignore;
+}
+
+ALWAYS_INLINE bool filter_meets(const Filter *filter, const Spot *spot, ItemId id) {
+    LayerMask layers = spot->flags & SPOT_SENSOR ? filter->sensor_layers : ALL_LAYERS;
+    return (layers >> spot->layer & 1) && filter_admits(filter, spot, id);
+}
+
+// Runs `test`, if there is one. What the running query has found is kept, but may move.
+Status filter_test(World *world, const Filter *filter, ItemId id, bool *is_accepted);
+
+// For a query that may meet an item twice: remembers what a filter's test said.
+typedef struct FilterMemo {
+    World *world;
+    FilterTest *test;
+    void *context;
+    uint8_t *verdicts; // by ItemId; NULL until the test first runs
+} FilterMemo;
+
+// Routes the tests of two filters through `memos`; through one, if they are the same test.
+void filter_memos_begin(World *world, FilterMemo memos[2], Filter *first, Filter *second);
+void filter_memos_end(FilterMemo memos[2]);
+
+#endif

@@ -1,0 +1,70 @@
+// The grid that files items by position. It is unbounded: cells are hashed into buckets, whose
+// lists run through the Spots, so refiling never allocates.
+#ifndef THUD_WORLD_GRID_H
+#define THUD_WORLD_GRID_H
+
+#include "base/compiler.h"
+#include "base/memory.h"
+#include "base/status.h"
+#include "world/item.h"
+
+#define MIN_CELL_SIZE 1e-12
+
+typedef struct Bucket {
+    ItemId first;
+    uint32_t guests; // items that are in one of its cells, but still filed in a neighbour
+} Bucket;
+
+typedef struct Grid {
+    int axis_count; // 2 or 3
+    int axes[3];
+    double cell_size[3]; // for each of `axes`
+    double margin;
+    Bucket *buckets;
+    size_t bucket_count; // a power of two, or 0
+    int hash_shift;
+} Grid;
+
+// Coordinates along each of the grid's axes; the third is 0 in a flat grid.
+typedef struct Cell {
+    int64_t at[3];
+} Cell;
+
+// Rounds down. Cells beyond 2^60 merge, which costs only speed.
+ALWAYS_INLINE int64_t cell_floor(double cells) {
+    cells = clamp(cells, -0x1p60, 0x1p60);
+    int64_t whole = (int64_t)cells;
+    return whole - (cells < (double)whole);
+}
+
+ALWAYS_INLINE Cell grid_cell(const Grid *grid, Vec3 point) {
+    Cell cell = {{cell_floor(point.x / grid->cell_size[0]),
+                  cell_floor((grid->axes[1] == 1 ? point.y : point.z) / grid->cell_size[1]), 0}};
+    if (grid->axis_count == 3)
+        cell.at[2] = cell_floor(point.z / grid->cell_size[2]);
+    return cell;
+}
+
+enum { KEY_BITS = 21, KEY_MASK = (1 << KEY_BITS) - 1 };
+
+// Cells two million apart share a key. Searches test true positions, so that costs only speed.
+ALWAYS_INLINE uint64_t cell_key(Cell cell) {
+    return ((uint64_t)cell.at[0] & KEY_MASK) | ((uint64_t)cell.at[1] & KEY_MASK) << KEY_BITS |
+           ((uint64_t)cell.at[2] & KEY_MASK) << 2 * KEY_BITS;
+}
+
+// Fibonacci hashing (Knuth, The Art of Computer Programming, 6.4).
+ALWAYS_INLINE Bucket *grid_bucket(const Grid *grid, uint64_t key) {
+    return &grid->buckets[key * UINT64_C(0x9E3779B97F4A7C15) >> grid->hash_shift];
+}
+
+// Makes room for `count` items.
+Status grid_reserve(Grid *grid, Allocator *allocator, Spot *spots, size_t count);
+
+void grid_insert(Grid *grid, Spot *spots, ItemId id);
+void grid_remove(Grid *grid, Spot *spots, ItemId id);
+
+// Follows an item's new position, whose key is `cell`. True if it had to be refiled.
+bool grid_update(Grid *grid, Spot *spots, ItemId id, uint64_t cell);
+
+#endif

@@ -1,0 +1,78 @@
+// What a world keeps for each item, in two records: one that searches read, and the rest.
+#ifndef THUD_WORLD_ITEM_H
+#define THUD_WORLD_ITEM_H
+
+#include "math/quat.h"
+#include "math/ray.h"
+
+// Indexes the world's arrays, from 1. A later item may get the id of a removed one.
+typedef uint32_t ItemId;
+enum { NO_ITEM = 0 };
+
+// Names one item for good. A zeroed handle names none.
+typedef struct ItemHandle {
+    ItemId id;
+    uint32_t generation;
+} ItemHandle;
+
+// A bit for each layer.
+typedef uint64_t LayerMask;
+#define ALL_LAYERS UINT64_MAX
+
+typedef enum SpotFlag {
+    SPOT_PRESENT = 1, // added, and not removed
+    SPOT_SENSOR = 2,
+    SPOT_GROUNDED = 4, // its LastMove holds a ground
+    SPOT_WALLED = 8,   // its LastMove holds a wall
+    SPOT_MARKED = 16,  // set and cleared within one call
+} SpotFlag;
+
+// One cache line.
+typedef struct Spot {
+    Vec3 position;
+    struct Form *form;
+    uint64_t cell;         // the grid's key of the cell that `position` is in
+    uint64_t filed_cell;   // and of the cell that lists it, which is at most `margin` away
+    ItemId next, previous; // in that list; `next` also links the free ids
+    uint32_t generation;
+    uint8_t layer;
+    uint8_t flags;
+} Spot;
+
+typedef struct MoverSettings {
+    LayerMask blocked_by;
+    double step_height;
+    double min_ground_cosine; // ground is walkable if dot(normal, up) is at least this
+    double snap;
+    double skin;
+} MoverSettings;
+
+typedef struct Item {
+    uint64_t order; // of adding
+    MoverSettings mover;
+    Vec3 facing; // unit
+    double eye;
+    LayerMask reports;
+    uint32_t member;   // its place among the members of its layer
+    uint32_t listener; // for events; 0 when added
+    uint32_t pins;     // see world_pin
+} Item;
+
+// Something that a mover met.
+typedef struct Touch {
+    ItemId id; // or NO_ITEM
+    uint32_t triangle;
+    Vec3 normal;
+} Touch;
+
+// Read it through move/move.h.
+typedef struct LastMove {
+    Touch ground;
+    uint32_t ground_generation, wall_generation;
+    Vec3 ground_position; // the ground's pose at that time
+    Quat ground_rotation;
+    Vec3 ground_scale;
+    Touch wall;
+} LastMove;
+
+#endif

@@ -1,0 +1,69 @@
+// Loose octrees (Ulrich, Game Programming Gems, 2000): the grid's coarser and finer levels. A big
+// item stays in a coarse node, and a crowded node splits, whatever the world's cell size.
+#ifndef THUD_WORLD_OCTREE_H
+#define THUD_WORLD_OCTREE_H
+
+#include "base/array.h"
+#include "base/status.h"
+#include "world/form.h"
+
+// Nodes are from 2^-20 to 2^43 in half width.
+enum { OCTREE_MAX_DEPTH = 64 };
+
+typedef uint32_t NodeId; // 0 is none
+
+typedef struct Node {
+    Vec3 center;
+    double half; // a power of two
+    NodeId children[8];
+    NodeId parent; // also links the free nodes
+    ItemId first;
+    uint32_t count;
+    uint8_t occupied; // a bit for each child
+    bool is_split;
+} Node;
+
+typedef struct NodeLink {
+    NodeId node;
+    ItemId next, previous;
+} NodeLink;
+
+typedef struct Octree {
+    NodeId root;
+    NodeId outside; // lists the items that no root could hold, such as planes
+    uint64_t changes_seen;
+} Octree;
+
+// What a tree goes by.
+typedef enum TreeKind { BY_BOUNDS, BY_POSITION, TREE_KINDS } TreeKind;
+
+// The storage of all the trees of one kind. An item is in at most one of them.
+typedef struct Forest {
+    TreeKind kind;
+    ARRAY(Node) nodes;
+    ARRAY(NodeLink) links; // by ItemId
+    NodeId free_node;
+} Forest;
+
+static inline Aabb spot_bounds(const Spot *spot) {
+    return aabb_translate(spot->form->extent, spot->position);
+}
+
+// How far from its centre a node's items can reach.
+static inline double node_reach(const Node *node, TreeKind kind) {
+    return node->half * (kind == BY_BOUNDS ? 1.5 : 1.125);
+}
+
+// Makes room for the ids below `id_limit`.
+Status forest_reserve(Forest *forest, Allocator *allocator, size_t id_limit);
+
+void forest_free(Forest *forest, Allocator *allocator);
+
+// Puts an item where it now belongs. If that fails, it is left out of the tree.
+Status octree_file(Forest *forest, Octree *tree, Allocator *allocator, const Spot *spots,
+                   ItemId id);
+
+// The item need not be in the tree.
+void octree_remove(Forest *forest, Octree *tree, ItemId id);
+
+#endif

@@ -1,0 +1,189 @@
+// A world: items, each with a pose and a layer, and the indexes that find them.
+//
+// Moving an item only refiles it in the grid and notes it in its layer's journal, so it cannot
+// fail. The octrees and the list of pairs catch up from the journals when a query needs them.
+#ifndef THUD_WORLD_WORLD_H
+#define THUD_WORLD_WORLD_H
+
+#include "math/points.h"
+#include "world/grid.h"
+#include "world/layers.h"
+#include "world/octree.h"
+
+enum { MAX_ITEMS = 1 << 24 };
+
+typedef ARRAY(ItemId) IdArray;
+
+typedef struct Layer {
+    IdArray members; // in no order
+    // A ring of the ids that last changed. A reader that falls behind goes through the members.
+    ItemId *journal;
+    size_t journal_size; // a power of two, or 0
+    uint64_t changes;
+    Octree trees[TREE_KINDS];
+} Layer;
+
+// One result of a query.
+typedef struct Found {
+    double distance; // in a list that is nearest first
+    ItemId id;
+    ItemId other; // in a pair
+} Found;
+
+typedef ARRAY(Found) FoundArray;
+
+typedef struct WorldStats {
+    uint64_t cells_visited, shapes_tested, refiles;
+} WorldStats;
+
+// Read the members freely. Adding an item moves `spots`, `items` and `last_moves`.
+typedef struct World {
+    Spot *spots; // these three by ItemId
+    Item *items;
+    LastMove *last_moves; // NULL until a mover needs them
+    Grid grid;
+    int up_axis; // 1 or 2
+    WorldStats stats;
+
+    // While a filter's test runs, the world may be queried but must not be changed.
+    int running_tests;
+
+    uint32_t count;
+    ItemId id_limit; // above every id in use
+    ItemId id_capacity;
+    ItemId free_id;
+    uint64_t items_added;
+    LayerMask occupied_layers;
+
+    FoundArray found; // a stack, for a filter's test may query too
+    size_t found_base;
+    FoundArray sorting;
+
+    // Each of these is NULL until first used, and begins with a Shared.
+    struct Bins *bins;
+    struct PairCache *pair_cache;
+    struct Walker *walker;
+    struct Events *events;
+
+    Allocator allocator;
+    Forest forests[TREE_KINDS];
+    Form *recent_forms[RECENT_FORMS]; // not owned
+    LayerNames layer_names;
+    Layer layers[MAX_LAYERS];
+} World;
+
+typedef enum GridAxes { AXES_XZ, AXES_XY, AXES_XYZ } GridAxes;
+
+typedef struct WorldOptions {
+    int up_axis;
+    GridAxes axes;
+    double cell_size[3]; // for each of the axes; at least MIN_CELL_SIZE
+    double margin;
+} WorldOptions;
+
+// Allocates nothing. The world must then stay at this address.
+void world_init(World *world, Allocator *allocator, const WorldOptions *options);
+
+// Leaves an empty world that holds no memory.
+void world_destroy(World *world);
+
+// All that can be set on an item.
+typedef struct ItemSpec {
+    FormSpec form;
+    Vec3 position;
+    int layer;
+    bool is_sensor;
+    Vec3 facing;
+    double eye;
+    LayerMask reports;
+    MoverSettings mover;
+} ItemSpec;
+
+ItemSpec world_default_spec(const World *world, const Shape *shape);
+
+// It points into the item's form.
+ItemSpec world_item_spec(const World *world, ItemId id);
+
+// The id that the next world_add will give.
+static inline ItemId world_next_id(const World *world) {
+    return world->free_id ? world->free_id : world->id_limit;
+}
+
+// In these, STATUS_BAD_INPUT comes with `*refusal`: why the shape cannot take the scale.
+Status world_add(World *world, const ItemSpec *spec, const char **refusal);
+Status world_configure(World *world, ItemId id, const ItemSpec *spec, const char **refusal);
+
+Status world_set_rotation(World *world, ItemId id, Quat rotation);
+
+void world_remove(World *world, ItemId id);
+
+// A removed item's id is not given out again while it has pins.
+static inline void world_pin(World *world, ItemId id) {
+    world->items[id].pins++;
+}
+
+// True if that freed the id.
+bool world_unpin(World *world, ItemId id);
+
+static inline bool world_has(const World *world, ItemId id) {
+    return id != NO_ITEM && id < world->id_limit && world->spots[id].flags & SPOT_PRESENT;
+}
+
+static inline ItemHandle world_handle(const World *world, ItemId id) {
+    return (ItemHandle){id, world->spots[id].generation};
+}
+
+// NO_ITEM once the item has been removed.
+static inline ItemId world_resolve(const World *world, ItemHandle handle) {
+    bool is_there =
+        world_has(world, handle.id) && world->spots[handle.id].generation == handle.generation;
+    return is_there ? handle.id : NO_ITEM;
+}
+
+ALWAYS_INLINE void world_note_change(World *world, ItemId id) {
+    Layer *layer = &world->layers[world->spots[id].layer];
+    layer->journal[layer->changes++ & (layer->journal_size - 1)] = id;
+}
+
+// Keeps the item's ground. `position` passes vec3_is_coordinate, here and below.
+ALWAYS_INLINE void world_move(World *world, ItemId id, Vec3 position) {
+    Spot *spot = &world->spots[id];
+    if (vec3_equal(spot->position, position))
+        return;
+    spot->position = position;
+    world_note_change(world, id);
+    uint64_t cell = cell_key(grid_cell(&world->grid, position));
+    if (cell != spot->cell || cell != spot->filed_cell)
+        world->stats.refiles += grid_update(&world->grid, world->spots, id, cell);
+}
+
+// Clears the item's ground.
+ALWAYS_INLINE void world_set_position(World *world, ItemId id, Vec3 position) {
+    world->spots[id].flags &= (uint8_t)~SPOT_GROUNDED;
+    world_move(world, id, position);
+}
+
+void world_set_positions(World *world, const ItemId *ids, const Points *positions);
+
+// The item's shape where it now stands: borrowed, or else built in `storage`. Good until the item
+// is changed.
+static inline const Shape *world_shape(const World *world, ItemId id, Shape *storage) {
+    return form_shape_at(world->spots[id].form, world->spots[id].position, storage);
+}
+
+static inline bool world_is_convex(const World *world, ItemId id) {
+    return world->spots[id].form->shape.kind->family == FAMILY_CONVEX;
+}
+
+static inline bool world_added_before(const World *world, ItemId a, ItemId b) {
+    return world->items[a].order < world->items[b].order;
+}
+
+static inline Vec3 world_up(const World *world) {
+    return vec3_along(world->up_axis, 1);
+}
+
+// Makes sure of `last_moves`.
+Status world_reserve_last_moves(World *world);
+
+#endif
