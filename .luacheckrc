@@ -7,7 +7,7 @@ self = false
 -- 581 would turn `not (a <= b)` into `a > b`, which lets NaN through.
 ignore = { "581" }
 
-exclude_files = { "build/", "build.luarocks/", ".tools/" }
+exclude_files = { "build/", "build.luarocks/", ".tools/", "lua/thud/types/" }
 
 files["spec/"] = { std = "max+busted" }
 files["examples/love/"] = { std = "luajit+love" }

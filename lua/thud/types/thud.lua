@@ -1,0 +1,2009 @@
+---@meta thud
+-- Written by scripts/generate_reference.lua from docs/interface. Do not edit.
+---@diagnostic disable: inject-field
+
+---@class thud
+local thud = {}
+
+---A point or direction: three bare numbers, a `thud.vec3`, an array `{ 1, 2, 3 }`, or any table,
+---userdata or cdata with the fields `x`, `y` and `z`. Inside a table, any of these but bare numbers.
+---@alias thud.Point thud.Vec3|number[]|{ x: number, y: number, z: number }|userdata
+
+---A rotation: the four numbers x, y, z, w of a quaternion, bare or in an array; a `thud.quat`; or
+---anything with those fields. It is normalised. An array of three holds Euler angles, as
+---`thud.quat.from_euler` takes them.
+---@alias thud.Rotation thud.Quat|number[]|{ x: number, y: number, z: number, w: number }|userdata
+
+---A source of vertices: a flat array of numbers, an array of points, or packed floats. A point's row
+---may go on after z, as g3d's do. thud copies what it reads.
+---@alias thud.Vertices number[]|thud.Point[]|thud.PackedVertices
+
+---Vertices as 32-bit floats in memory.
+---@class thud.PackedVertices
+---A string, or a LÖVE `Data`.
+---@field data string|userdata|table
+---Bytes from one vertex to the next.
+---Default: 12.
+---@field stride? integer
+---Bytes before the first vertex.
+---Default: 0.
+---@field offset? integer
+---How many vertices to read.
+---Default: all.
+---@field count? integer
+
+---The version of the library.
+---@type string
+thud.version = nil
+
+---The kernel in use. The environment variable `THUD_SIMD` forces one.
+---@type "avx2"|"sse2"|"neon"|"scalar"
+thud.simd = nil
+
+---`"vec3"`, `"sphere"`, `"world"` and so on, or `nil` for a value that is not thud's. Use it in
+---place of Lua's `type`, whose answer for thud's objects may change.
+---@param value any
+---@return string? name
+function thud.type(value) end
+
+---Three doubles. `+` and `-` take two vectors; `*` and `/` take a number, or work per component.
+---Unary `-`, `==` and `tostring` work too. Only `set` and the fields change a vector.
+---@class thud.Vec3
+---@field x number
+---@field y number
+---@field z number
+---@operator add(thud.Point): thud.Vec3
+---@operator sub(thud.Point): thud.Vec3
+---@operator mul(number|thud.Point): thud.Vec3
+---@operator div(number|thud.Point): thud.Vec3
+---@operator unm: thud.Vec3
+local Vec3 = {}
+
+---A new vector; zero without an argument.
+---@param point? thud.Point
+---@return thud.Vec3 vector
+function thud.vec3(point) end
+
+---A new vector; zero without an argument.
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@return thud.Vec3 vector
+function thud.vec3(point_x, point_y, point_z) end
+
+---(0, 0, 0). This and the other constants are read-only.
+---@type thud.Vec3
+thud.vec3.zero = nil
+
+---(0, 1, 0)
+---@type thud.Vec3
+thud.vec3.up = nil
+
+---(0, -1, 0)
+---@type thud.Vec3
+thud.vec3.down = nil
+
+---(-1, 0, 0)
+---@type thud.Vec3
+thud.vec3.left = nil
+
+---(1, 0, 0)
+---@type thud.Vec3
+thud.vec3.right = nil
+
+---(0, 0, -1)
+---@type thud.Vec3
+thud.vec3.forward = nil
+
+---(0, 0, 1)
+---@type thud.Vec3
+thud.vec3.back = nil
+
+---@return number length
+function Vec3:length() end
+
+---@return number square
+function Vec3:length_squared() end
+
+---@param other thud.Point
+---@return number distance
+function Vec3:distance(other) end
+
+---@param other_x number
+---@param other_y number
+---@param other_z number
+---@return number distance
+function Vec3:distance(other_x, other_y, other_z) end
+
+---@param other thud.Point
+---@return number square
+function Vec3:distance_squared(other) end
+
+---@param other_x number
+---@param other_y number
+---@param other_z number
+---@return number square
+function Vec3:distance_squared(other_x, other_y, other_z) end
+
+---The same direction with length 1. Zero stays zero.
+---@return thud.Vec3 unit
+function Vec3:normalize() end
+
+---@param other thud.Point
+---@return number product
+function Vec3:dot(other) end
+
+---@param other_x number
+---@param other_y number
+---@param other_z number
+---@return number product
+function Vec3:dot(other_x, other_y, other_z) end
+
+---@param other thud.Point
+---@return thud.Vec3 product
+function Vec3:cross(other) end
+
+---@param other_x number
+---@param other_y number
+---@param other_z number
+---@return thud.Vec3 product
+function Vec3:cross(other_x, other_y, other_z) end
+
+---The angle between the two, from 0 to π.
+---@param other thud.Point
+---@return number radians
+function Vec3:angle(other) end
+
+---The angle between the two, from 0 to π.
+---@param other_x number
+---@param other_y number
+---@param other_z number
+---@return number radians
+function Vec3:angle(other_x, other_y, other_z) end
+
+---This vector at 0, `other` at 1.
+---@param other thud.Point
+---@param fraction number
+---@return thud.Vec3 between
+function Vec3:lerp(other, fraction) end
+
+---This vector at 0, `other` at 1.
+---@param other_x number
+---@param other_y number
+---@param other_z number
+---@param fraction number
+---@return thud.Vec3 between
+function Vec3:lerp(other_x, other_y, other_z, fraction) end
+
+---The part of this vector that lies along `onto`.
+---@param onto thud.Point
+---@return thud.Vec3 part
+function Vec3:project(onto) end
+
+---The part of this vector that lies along `onto`.
+---@param onto_x number
+---@param onto_y number
+---@param onto_z number
+---@return thud.Vec3 part
+function Vec3:project(onto_x, onto_y, onto_z) end
+
+---This vector after a bounce off a surface with that normal.
+---@param normal thud.Point
+---@return thud.Vec3 reflected
+function Vec3:reflect(normal) end
+
+---This vector after a bounce off a surface with that normal.
+---@param normal_x number
+---@param normal_y number
+---@param normal_z number
+---@return thud.Vec3 reflected
+function Vec3:reflect(normal_x, normal_y, normal_z) end
+
+---@return number x
+---@return number y
+---@return number z
+function Vec3:unpack() end
+
+---@return thud.Vec3 copy
+function Vec3:clone() end
+
+---Overwrites the vector.
+---@param point thud.Point
+---@return thud.Vec3 self
+function Vec3:set(point) end
+
+---Overwrites the vector.
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@return thud.Vec3 self
+function Vec3:set(point_x, point_y, point_z) end
+
+---A unit quaternion. `a * b` turns by `b` and then by `a`; `q * vector` turns the vector.
+---@class thud.Quat
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+---@operator mul(thud.Quat): thud.Quat
+---@operator mul(thud.Vec3): thud.Vec3
+local Quat = {}
+
+---A new quaternion; no turn without an argument.
+---@param rotation? thud.Rotation
+---@return thud.Quat quaternion
+function thud.quat(rotation) end
+
+---A new quaternion; no turn without an argument.
+---@param rotation_x number
+---@param rotation_y number
+---@param rotation_z number
+---@param rotation_w number
+---@return thud.Quat quaternion
+function thud.quat(rotation_x, rotation_y, rotation_z, rotation_w) end
+
+---@param axis thud.Point
+---@param angle number
+---@return thud.Quat quaternion
+function thud.quat.from_axis_angle(axis, angle) end
+
+---@param axis_x number
+---@param axis_y number
+---@param axis_z number
+---@param angle number
+---@return thud.Quat quaternion
+function thud.quat.from_axis_angle(axis_x, axis_y, axis_z, angle) end
+
+---Turns about X, then Y, then Z: the matrix Rz·Ry·Rx, as in g3d.
+---@param rx number
+---@param ry number
+---@param rz number
+---@return thud.Quat quaternion
+function thud.quat.from_euler(rx, ry, rz) end
+
+---The shortest turn from one direction to another. From up to a ground normal, it tilts a model to
+---the slope.
+---@param from thud.Point
+---@param to thud.Point
+---@return thud.Quat quaternion
+function thud.quat.from_to(from, to) end
+
+---The shortest turn from one direction to another. From up to a ground normal, it tilts a model to
+---the slope.
+---@param from_x number
+---@param from_y number
+---@param from_z number
+---@param to thud.Point
+---@return thud.Quat quaternion
+function thud.quat.from_to(from_x, from_y, from_z, to) end
+
+---The shortest turn from one direction to another. From up to a ground normal, it tilts a model to
+---the slope.
+---@param from thud.Point
+---@param to_x number
+---@param to_y number
+---@param to_z number
+---@return thud.Quat quaternion
+function thud.quat.from_to(from, to_x, to_y, to_z) end
+
+---The shortest turn from one direction to another. From up to a ground normal, it tilts a model to
+---the slope.
+---@param from_x number
+---@param from_y number
+---@param from_z number
+---@param to_x number
+---@param to_y number
+---@param to_z number
+---@return thud.Quat quaternion
+function thud.quat.from_to(from_x, from_y, from_z, to_x, to_y, to_z) end
+
+---@return thud.Quat inverse
+function Quat:inverse() end
+
+---This rotation at 0, `other` at 1, at a steady rate along the shorter way.
+---@param other thud.Rotation
+---@param fraction number
+---@return thud.Quat between
+function Quat:slerp(other, fraction) end
+
+---This rotation at 0, `other` at 1, at a steady rate along the shorter way.
+---@param other_x number
+---@param other_y number
+---@param other_z number
+---@param other_w number
+---@param fraction number
+---@return thud.Quat between
+function Quat:slerp(other_x, other_y, other_z, other_w, fraction) end
+
+---@return number x
+---@return number y
+---@return number z
+---@return number w
+function Quat:unpack() end
+
+---A ray to use more than once. Every `raycast` also takes the numbers themselves.
+---@class thud.Ray
+---@field origin thud.Vec3
+---Of unit length.
+---@field direction thud.Vec3
+local Ray = {}
+
+---`max` is how far it reaches; without it, for ever.
+---@param origin thud.Point
+---@param direction thud.Point
+---@param max? number
+---@return thud.Ray ray
+function thud.ray(origin, direction, max) end
+
+---`max` is how far it reaches; without it, for ever.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction thud.Point
+---@param max? number
+---@return thud.Ray ray
+function thud.ray(origin_x, origin_y, origin_z, direction, max) end
+
+---`max` is how far it reaches; without it, for ever.
+---@param origin thud.Point
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@return thud.Ray ray
+function thud.ray(origin, direction_x, direction_y, direction_z, max) end
+
+---`max` is how far it reaches; without it, for ever.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@return thud.Ray ray
+function thud.ray(origin_x, origin_y, origin_z, direction_x, direction_y, direction_z, max) end
+
+---The point that far along the ray.
+---@param distance number
+---@return number x
+---@return number y
+---@return number z
+function Ray:at(distance) end
+
+---The distance to the shape, or `nil` for a miss.
+---@param shape thud.Shape
+---@return number? distance
+function Ray:intersects(shape) end
+
+---What spheres, boxes, capsules, planes, hulls, meshes and heightfields have in common. Meshes and
+---heightfields are two-sided surfaces; the other kinds are solid. A shape's fields are read-only
+---copies, in world space.
+---@class thud.Shape
+local Shape = {}
+
+---Puts the shape there. Like the next two, it sets the value and does not add to it.
+---@generic T
+---@param self T
+---@param position thud.Point
+---@return T self
+function Shape:set_position(position) end
+
+---Puts the shape there. Like the next two, it sets the value and does not add to it.
+---@generic T
+---@param self T
+---@param position_x number
+---@param position_y number
+---@param position_z number
+---@return T self
+function Shape:set_position(position_x, position_y, position_z) end
+
+---Turns the shape about its position. An aabb cannot turn.
+---@generic T
+---@param self T
+---@param rotation thud.Rotation
+---@return T self
+function Shape:set_rotation(rotation) end
+
+---Turns the shape about its position. An aabb cannot turn.
+---@generic T
+---@param self T
+---@param rotation_x number
+---@param rotation_y number
+---@param rotation_z number
+---@param rotation_w number
+---@return T self
+function Shape:set_rotation(rotation_x, rotation_y, rotation_z, rotation_w) end
+
+---Meshes, hulls and heightfields take uneven and negative scale. A scale that the kind cannot take
+---is an error.
+---@generic T
+---@param self T
+---@param scale number
+---@return T self
+function Shape:set_scale(scale) end
+
+---Meshes, hulls and heightfields take uneven and negative scale. A scale that the kind cannot take
+---is an error.
+---@generic T
+---@param self T
+---@param scale thud.Point
+---@return T self
+function Shape:set_scale(scale) end
+
+---Meshes, hulls and heightfields take uneven and negative scale. A scale that the kind cannot take
+---is an error.
+---@generic T
+---@param self T
+---@param scale_x number
+---@param scale_y number
+---@param scale_z number
+---@return T self
+function Shape:set_scale(scale_x, scale_y, scale_z) end
+
+---@return number x
+---@return number y
+---@return number z
+function Shape:position() end
+
+---@return number x
+---@return number y
+---@return number z
+---@return number w
+function Shape:rotation() end
+
+---@return number x
+---@return number y
+---@return number z
+function Shape:scale() end
+
+---A copy that moves and changes on its own. Large geometry is shared until one of the two edits it.
+---@generic T
+---@param self T
+---@return T copy
+function Shape:clone() end
+
+---The nearest hit. The normal faces the ray. Triangles count in the order they were given, and a
+---solid has none. A ray that starts inside a solid gives 0, its origin and its reversed direction.
+---@param origin thud.Point
+---@param direction thud.Point
+---@param max? number
+---@return number? distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function Shape:raycast(origin, direction, max) end
+
+---The nearest hit. The normal faces the ray. Triangles count in the order they were given, and a
+---solid has none. A ray that starts inside a solid gives 0, its origin and its reversed direction.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction thud.Point
+---@param max? number
+---@return number? distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function Shape:raycast(origin_x, origin_y, origin_z, direction, max) end
+
+---The nearest hit. The normal faces the ray. Triangles count in the order they were given, and a
+---solid has none. A ray that starts inside a solid gives 0, its origin and its reversed direction.
+---@param origin thud.Point
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@return number? distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function Shape:raycast(origin, direction_x, direction_y, direction_z, max) end
+
+---The nearest hit. The normal faces the ray. Triangles count in the order they were given, and a
+---solid has none. A ray that starts inside a solid gives 0, its origin and its reversed direction.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@return number? distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function Shape:raycast(origin_x, origin_y, origin_z, direction_x, direction_y, direction_z, max) end
+
+---The nearest hit. The normal faces the ray. Triangles count in the order they were given, and a
+---solid has none. A ray that starts inside a solid gives 0, its origin and its reversed direction.
+---@param ray thud.Ray
+---@return number? distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function Shape:raycast(ray) end
+
+---One distance for each ray, `false` where it misses. Faster than a loop over `raycast`.
+---@param origins thud.Vertices
+---@param directions thud.Vertices
+---@param options? thud.RaycastManyOptions
+---@param out? table
+---@return (number|false)[] distances
+---@return integer hit_count
+function Shape:raycast_many(origins, directions, options, out) end
+
+---@class thud.RaycastManyOptions
+---How far each ray reaches.
+---Default: math.huge.
+---@field max? number
+---How many threads share the rays. The results do not depend on it.
+---Default: 1.
+---@field threads? integer
+
+---The topmost surface at that place, always along Y.
+---@param x number
+---@param z number
+---@return number? y
+---@return number nx
+---@return number ny
+---@return number nz
+function Shape:height_at(x, z) end
+
+---Works for every pair of kinds.
+---@param other thud.Shape
+---@return boolean intersects
+function Shape:intersects(other) end
+
+---Whether the point, or all of the convex shape, is inside. A mesh must be closed for this.
+---@param point thud.Point
+---@return boolean contains
+function Shape:contains(point) end
+
+---Whether the point, or all of the convex shape, is inside. A mesh must be closed for this.
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@return boolean contains
+function Shape:contains(point_x, point_y, point_z) end
+
+---Whether the point, or all of the convex shape, is inside. A mesh must be closed for this.
+---@param convex thud.Shape
+---@return boolean contains
+function Shape:contains(convex) end
+
+---How the two overlap, or `nil` if they are apart. Move this shape by the normal times the depth and
+---they just touch. Against a surface it describes the deepest triangle. One of the two must be convex.
+---@param other thud.Shape
+---@return number? depth
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+function Shape:contact(other) end
+
+---0 if they intersect.
+---@param other thud.Shape
+---@return number gap
+function Shape:distance(other) end
+
+---The point of the shape that is nearest to `point`.
+---@param point thud.Point
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+function Shape:closest_point(point) end
+
+---The point of the shape that is nearest to `point`.
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+function Shape:closest_point(point_x, point_y, point_z) end
+
+---Where this shape, which must be bounded and convex, would first touch `other` along the motion.
+---The normal points to this shape. If they touch at the start, only a motion that goes deeper is a hit.
+---@param other thud.Shape
+---@param motion thud.Point
+---@return number? fraction
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function Shape:sweep(other, motion) end
+
+---Where this shape, which must be bounded and convex, would first touch `other` along the motion.
+---The normal points to this shape. If they touch at the start, only a motion that goes deeper is a hit.
+---@param other thud.Shape
+---@param motion_x number
+---@param motion_y number
+---@param motion_z number
+---@return number? fraction
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function Shape:sweep(other, motion_x, motion_y, motion_z) end
+
+---A sphere around the shape as it now stands. Pass `out` to have that one overwritten.
+---@param out? thud.Sphere
+---@return thud.Sphere sphere
+function Shape:bounding_sphere(out) end
+
+---The same, as a box along the axes.
+---@param out? thud.Aabb
+---@return thud.Aabb box
+function Shape:bounding_aabb(out) end
+
+---The same, as a turned box.
+---@param out? thud.Obb
+---@return thud.Obb box
+function Shape:bounding_obb(out) end
+
+---A wireframe for debug drawing: a flat array with six numbers for each line.
+---@param out? table
+---@return number[] ends
+---@return integer count
+function Shape:lines(out) end
+
+---Its position is its centre.
+---@class thud.Sphere: thud.Shape
+---@field center thud.Vec3
+---@field radius number
+local Sphere = {}
+
+---@param center thud.Point
+---@param radius number
+---@return thud.Sphere sphere
+function thud.sphere(center, radius) end
+
+---@param center_x number
+---@param center_y number
+---@param center_z number
+---@param radius number
+---@return thud.Sphere sphere
+function thud.sphere(center_x, center_y, center_z, radius) end
+
+---The smallest sphere that holds the vertices.
+---@param vertices thud.Vertices
+---@return thud.Sphere sphere
+function thud.sphere.fit(vertices) end
+
+---A new sphere around both.
+---@param other thud.Sphere
+---@return thud.Sphere sphere
+function Sphere:merge(other) end
+
+---A box along the axes. Its position is its centre.
+---@class thud.Aabb: thud.Shape
+---@field min thud.Vec3
+---@field max thud.Vec3
+---@field center thud.Vec3
+---@field half_extents thud.Vec3
+local Aabb = {}
+
+---@param min thud.Point
+---@param max thud.Point
+---@return thud.Aabb box
+function thud.aabb(min, max) end
+
+---@param min_x number
+---@param min_y number
+---@param min_z number
+---@param max thud.Point
+---@return thud.Aabb box
+function thud.aabb(min_x, min_y, min_z, max) end
+
+---@param min thud.Point
+---@param max_x number
+---@param max_y number
+---@param max_z number
+---@return thud.Aabb box
+function thud.aabb(min, max_x, max_y, max_z) end
+
+---@param min_x number
+---@param min_y number
+---@param min_z number
+---@param max_x number
+---@param max_y number
+---@param max_z number
+---@return thud.Aabb box
+function thud.aabb(min_x, min_y, min_z, max_x, max_y, max_z) end
+
+---The smallest such box that holds the vertices.
+---@param vertices thud.Vertices
+---@return thud.Aabb box
+function thud.aabb.fit(vertices) end
+
+---A new box around both.
+---@param other thud.Aabb
+---@return thud.Aabb box
+function Aabb:merge(other) end
+
+---The eight corners, as a flat array.
+---@param out? table
+---@return number[] corners
+---@return integer count
+function Aabb:corners(out) end
+
+---A box that can turn. Its position is its centre.
+---@class thud.Obb: thud.Shape
+---@field center thud.Vec3
+---@field half_extents thud.Vec3
+local Obb = {}
+
+---@param center thud.Point
+---@param half_extents thud.Point
+---@param rotation? thud.Rotation
+---@return thud.Obb box
+function thud.obb(center, half_extents, rotation) end
+
+---@param center_x number
+---@param center_y number
+---@param center_z number
+---@param half_extents thud.Point
+---@param rotation? thud.Rotation
+---@return thud.Obb box
+function thud.obb(center_x, center_y, center_z, half_extents, rotation) end
+
+---@param center thud.Point
+---@param half_extents_x number
+---@param half_extents_y number
+---@param half_extents_z number
+---@param rotation? thud.Rotation
+---@return thud.Obb box
+function thud.obb(center, half_extents_x, half_extents_y, half_extents_z, rotation) end
+
+---@param center_x number
+---@param center_y number
+---@param center_z number
+---@param half_extents_x number
+---@param half_extents_y number
+---@param half_extents_z number
+---@param rotation? thud.Rotation
+---@return thud.Obb box
+function thud.obb(center_x, center_y, center_z, half_extents_x, half_extents_y, half_extents_z, rotation) end
+
+---@param center thud.Point
+---@param half_extents thud.Point
+---@param rotation_x number
+---@param rotation_y number
+---@param rotation_z number
+---@param rotation_w number
+---@return thud.Obb box
+function thud.obb(center, half_extents, rotation_x, rotation_y, rotation_z, rotation_w) end
+
+---@param center_x number
+---@param center_y number
+---@param center_z number
+---@param half_extents thud.Point
+---@param rotation_x number
+---@param rotation_y number
+---@param rotation_z number
+---@param rotation_w number
+---@return thud.Obb box
+function thud.obb(center_x, center_y, center_z, half_extents, rotation_x, rotation_y, rotation_z, rotation_w) end
+
+---@param center thud.Point
+---@param half_extents_x number
+---@param half_extents_y number
+---@param half_extents_z number
+---@param rotation_x number
+---@param rotation_y number
+---@param rotation_z number
+---@param rotation_w number
+---@return thud.Obb box
+function thud.obb(center, half_extents_x, half_extents_y, half_extents_z, rotation_x, rotation_y, rotation_z, rotation_w) end
+
+---@param center_x number
+---@param center_y number
+---@param center_z number
+---@param half_extents_x number
+---@param half_extents_y number
+---@param half_extents_z number
+---@param rotation_x number
+---@param rotation_y number
+---@param rotation_z number
+---@param rotation_w number
+---@return thud.Obb box
+function thud.obb(center_x, center_y, center_z, half_extents_x, half_extents_y, half_extents_z, rotation_x, rotation_y, rotation_z, rotation_w) end
+
+---A tight box around the vertices, never larger than their aabb.
+---@param vertices thud.Vertices
+---@return thud.Obb box
+function thud.obb.fit(vertices) end
+
+---The eight corners, as a flat array.
+---@param out? table
+---@return number[] corners
+---@return integer count
+function Obb:corners(out) end
+
+---Everything within `radius` of the line from `a` to `b`. Its position is midway between them.
+---@class thud.Capsule: thud.Shape
+---@field a thud.Vec3
+---@field b thud.Vec3
+---@field radius number
+local Capsule = {}
+
+---@param a thud.Point
+---@param b thud.Point
+---@param radius number
+---@return thud.Capsule capsule
+function thud.capsule(a, b, radius) end
+
+---@param a_x number
+---@param a_y number
+---@param a_z number
+---@param b thud.Point
+---@param radius number
+---@return thud.Capsule capsule
+function thud.capsule(a_x, a_y, a_z, b, radius) end
+
+---@param a thud.Point
+---@param b_x number
+---@param b_y number
+---@param b_z number
+---@param radius number
+---@return thud.Capsule capsule
+function thud.capsule(a, b_x, b_y, b_z, radius) end
+
+---@param a_x number
+---@param a_y number
+---@param a_z number
+---@param b_x number
+---@param b_y number
+---@param b_z number
+---@param radius number
+---@return thud.Capsule capsule
+function thud.capsule(a_x, a_y, a_z, b_x, b_y, b_z, radius) end
+
+---Solid on the side that the normal points away from. Its position is the point it was made with.
+---@class thud.Plane: thud.Shape
+---@field normal thud.Vec3
+local Plane = {}
+
+---@param point thud.Point
+---@param normal thud.Point
+---@return thud.Plane plane
+function thud.plane(point, normal) end
+
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@param normal thud.Point
+---@return thud.Plane plane
+function thud.plane(point_x, point_y, point_z, normal) end
+
+---@param point thud.Point
+---@param normal_x number
+---@param normal_y number
+---@param normal_z number
+---@return thud.Plane plane
+function thud.plane(point, normal_x, normal_y, normal_z) end
+
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@param normal_x number
+---@param normal_y number
+---@param normal_z number
+---@return thud.Plane plane
+function thud.plane(point_x, point_y, point_z, normal_x, normal_y, normal_z) end
+
+---Negative inside the solid.
+---@param point thud.Point
+---@return number distance
+function Plane:signed_distance(point) end
+
+---Negative inside the solid.
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@return number distance
+function Plane:signed_distance(point_x, point_y, point_z) end
+
+---A convex solid. Its position is the origin of its vertices.
+---@class thud.Hull: thud.Shape
+local Hull = {}
+
+---The convex hull of the vertices, which may repeat or lie on one line or plane.
+---@param vertices thud.Vertices
+---@return thud.Hull hull
+function thud.hull(vertices) end
+
+---Triangles. Its position is the origin of its vertices.
+---@class thud.Mesh: thud.Shape
+---@field triangle_count integer
+---@field vertex_count integer
+local Mesh = {}
+
+---Every three indices are a triangle; without indices, every three vertices.
+---@param vertices thud.Vertices
+---@param indices? integer[]
+---@return thud.Mesh mesh
+function thud.mesh(vertices, indices) end
+
+---The corners of a triangle.
+---@param index integer
+---@return number ax
+---@return number ay
+---@return number az
+---@return number bx
+---@return number by
+---@return number bz
+---@return number cx
+---@return number cy
+---@return number cz
+function Mesh:triangle(index) end
+
+---Every hit along the ray, nearest first.
+---@param origin thud.Point
+---@param direction thud.Point
+---@param max? number
+---@param out? table
+---@return number[] distances
+---@return integer count
+function Mesh:raycast_all(origin, direction, max, out) end
+
+---Every hit along the ray, nearest first.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction thud.Point
+---@param max? number
+---@param out? table
+---@return number[] distances
+---@return integer count
+function Mesh:raycast_all(origin_x, origin_y, origin_z, direction, max, out) end
+
+---Every hit along the ray, nearest first.
+---@param origin thud.Point
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@param out? table
+---@return number[] distances
+---@return integer count
+function Mesh:raycast_all(origin, direction_x, direction_y, direction_z, max, out) end
+
+---Every hit along the ray, nearest first.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@param out? table
+---@return number[] distances
+---@return integer count
+function Mesh:raycast_all(origin_x, origin_y, origin_z, direction_x, direction_y, direction_z, max, out) end
+
+---Every hit along the ray, nearest first.
+---@param ray thud.Ray
+---@param out? table
+---@return number[] distances
+---@return integer count
+function Mesh:raycast_all(ray, out) end
+
+---Moves the vertices, whose number stays the same. Every item made from this mesh follows.
+---@param vertices thud.Vertices
+---@return thud.Mesh self
+function Mesh:set_vertices(vertices) end
+
+---A grid of heights. Its position is the point under its first sample. Each cell is split along the
+---diagonal from (x+1, z) to (x, z+1).
+---@class thud.Heightfield: thud.Shape
+---Samples along X.
+---@field columns integer
+---Samples along Z.
+---@field rows integer
+local Heightfield = {}
+
+---@param options thud.HeightfieldOptions
+---@return thud.Heightfield heightfield
+function thud.heightfield(options) end
+
+---@class thud.HeightfieldOptions
+---A flat array in which x runs fastest, an array of rows, or a function of local coordinates.
+---@field heights number[]|number[][]|fun(x: number, z: number): number
+---Samples along X.
+---@field columns? integer
+---Samples along Z.
+---@field rows? integer
+---The distance between samples.
+---Default: 1.
+---@field spacing? number
+---Multiplies every height.
+---Default: 1.
+---@field height_scale? number
+
+---Changes one sample; `height_scale` applies to it. Every item made from this heightfield follows.
+---@param column integer
+---@param row integer
+---@param height number
+---@return thud.Heightfield self
+function Heightfield:set_height(column, row, height) end
+
+---What a camera sees, for culling and picking.
+---@class thud.Frustum
+local Frustum = {}
+
+---@param camera thud.Camera
+---@return thud.Frustum frustum
+function thud.frustum(camera) end
+
+---@class thud.Camera
+---@field position? thud.Point
+---The point that it looks at.
+---@field target? thud.Point
+---@field up? thud.Point
+---The full vertical angle.
+---@field fov? number
+---Width over height.
+---@field aspect? number
+---@field near? number
+---@field far? number
+
+---From a perspective or orthographic projection and `options.view`, or from their product alone.
+---@param matrix thud.Matrix
+---@param options? thud.MatrixOptions
+---@return thud.Frustum frustum
+function thud.frustum.from_matrix(matrix, options) end
+
+---Sixteen numbers.
+---@alias thud.Matrix number[]|table|userdata
+
+---@class thud.MatrixOptions
+---@field view? thud.Matrix
+---The order of the numbers.
+---Default: "row".
+---@field layout? "row"|"column"
+---What depth runs over from near to far: -1 to 1, 0 to 1, or 1 to 0.
+---Default: "gl".
+---@field depth? "gl"|"zero_to_one"|"reversed"
+
+---Changes the camera in place.
+---@param camera thud.Camera
+---@return thud.Frustum self
+function Frustum:set(camera) end
+
+---Whether the point, or all of the shape, is in view.
+---@param point thud.Point
+---@return boolean contains
+function Frustum:contains(point) end
+
+---Whether the point, or all of the shape, is in view.
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@return boolean contains
+function Frustum:contains(point_x, point_y, point_z) end
+
+---Whether the point, or all of the shape, is in view.
+---@param shape thud.Shape
+---@return boolean contains
+function Frustum:contains(shape) end
+
+---Whether any of the shape is in view. It is exact, also beside the frustum's edges.
+---@param shape thud.Shape
+---@return boolean intersects
+function Frustum:intersects(shape) end
+
+---The eight corners, as a flat array.
+---@param out? table
+---@return number[] corners
+---@return integer count
+function Frustum:corners(out) end
+
+---The origin and direction of the ray through a pixel, with y running down the screen.
+---@param px number
+---@param py number
+---@param width number
+---@param height number
+---@return number x
+---@return number y
+---@return number z
+---@return number dx
+---@return number dy
+---@return number dz
+function Frustum:ray(px, py, width, height) end
+
+---The pixel that shows the point, or `nil` if it is behind the camera.
+---@param point thud.Point
+---@param width number
+---@param height number
+---@return number? px
+---@return number py
+function Frustum:project(point, width, height) end
+
+---The pixel that shows the point, or `nil` if it is behind the camera.
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@param width number
+---@param height number
+---@return number? px
+---@return number py
+function Frustum:project(point_x, point_y, point_z, width, height) end
+
+---Items with shapes, filed in an unbounded grid.
+---@class thud.World
+local World = {}
+
+---@param options? thud.WorldOptions
+---@return thud.World world
+function thud.world(options) end
+
+---@class thud.WorldOptions
+---One number, or one for each of `axes`.
+---Default: 4.
+---@field cell_size? number|number[]
+---Default: "y".
+---@field up? "y"|"z"
+---The axes that the grid divides.
+---Default: the two that are not up.
+---@field axes? "xz"|"xy"|"xyz"
+---How far an item may leave its cell before it is filed again. It changes no result.
+---Default: cell_size / 16.
+---@field margin? number
+---The names of all the layers. With this list, any other name is an error.
+---@field layers? string[]
+
+---Any Lua value but `nil`, `false` and NaN, compared as `rawequal` does. The world keeps it alive.
+---@alias thud.Item any
+
+---Which items a query sees: layer names such as `"enemy wall"`, exclusions such as `"~player"`, a
+---function, or a table. `nil` means all. A function runs at most once for an item, after the
+---candidates are gathered. It may query the world or raise an error, but not change the world.
+---@alias thud.Filter string|thud.FilterOptions|fun(item: thud.Item): any
+
+---@class thud.FilterOptions
+---Layer names or exclusions.
+---@field layers? string
+---One item to leave out.
+---@field ignore? thud.Item
+---Whether rays, sweeps and sight meet sensors.
+---Default: false.
+---@field sensors? boolean
+---Keeps the items for which it is true.
+---@field test? fun(item: thud.Item): any
+
+---Gives the item a pose of its own, so one shape can serve many items. A point p of the shape, as it
+---stood when added, is at position + rotation·(scale·(p − origin)). Moving the shape later moves no
+---item, but its geometry stays shared: `set_vertices`, `set_height` and `animate` reach them all.
+---Adding an item twice is an error.
+---@param item thud.Item
+---@param shape thud.Shape
+---@param options? thud.ItemOptions
+function World:add(item, shape, options) end
+
+---@class thud.ItemOptions
+---Default: "default".
+---@field layer? string
+---The point of the shape that the item's position means and that it turns about, such as the feet.
+---Default: the shape's position.
+---@field origin? thud.Point
+---Default: origin.
+---@field position? thud.Point
+---An aabb that is turned becomes an obb.
+---Default: no turn.
+---@field rotation? thud.Rotation
+---Default: 1.
+---@field scale? number|thud.Point
+---Where its detectors look, in world space. Turning the item does not change it.
+---Default: -Z, or +X where Z is up.
+---@field facing? thud.Point
+---How far above its position it sees and is seen.
+---Default: 0.
+---@field eye? number
+---Movers pass through a sensor. Rays, sweeps and sight meet it only if their filter names its layer
+---or sets `sensors`; other queries always do.
+---Default: false.
+---@field sensor? boolean
+---The layers whose items raise `"enter"` and `"exit"` with this one.
+---@field reports? string
+---The layers that stop it in `follow`, `walk` and `slide`.
+---Default: all.
+---@field blocked_by? string
+---The highest step it climbs.
+---Default: 0.3.
+---@field step_height? number
+---Steeper ground is a wall.
+---Default: math.rad(45).
+---@field max_slope? number
+---How far it is pulled down to stay on the ground.
+---Default: 0.3.
+---@field snap? number
+---The gap that it keeps from what it touches.
+---Default: 0.01.
+---@field skin? number
+
+---Changes the options that are given, and keeps the rest.
+---@param item thud.Item
+---@param options thud.ItemOptions
+function World:configure(item, options) end
+
+---@param item thud.Item
+function World:remove(item) end
+
+---Removes every item.
+function World:clear() end
+
+---@param item thud.Item
+---@return boolean has
+function World:has(item) end
+
+---@return integer count
+function World:count() end
+
+---@param filter? thud.Filter
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:items(filter, out) end
+
+---Puts the item there; nothing blocks it. A mover loses its ground.
+---@param item thud.Item
+---@param position thud.Point
+function World:set_position(item, position) end
+
+---Puts the item there; nothing blocks it. A mover loses its ground.
+---@param item thud.Item
+---@param position_x number
+---@param position_y number
+---@param position_z number
+function World:set_position(item, position_x, position_y, position_z) end
+
+---The same for a list of items, in one call.
+---@param items thud.Item[]
+---@param positions thud.Vertices
+function World:set_positions(items, positions) end
+
+---@param item thud.Item
+---@return number x
+---@return number y
+---@return number z
+function World:position(item) end
+
+---@param item thud.Item
+---@param rotation thud.Rotation
+function World:set_rotation(item, rotation) end
+
+---@param item thud.Item
+---@param rotation_x number
+---@param rotation_y number
+---@param rotation_z number
+---@param rotation_w number
+function World:set_rotation(item, rotation_x, rotation_y, rotation_z, rotation_w) end
+
+---@param item thud.Item
+---@return number x
+---@return number y
+---@return number z
+---@return number w
+function World:rotation(item) end
+
+---@param item thud.Item
+---@param direction thud.Point
+function World:set_facing(item, direction) end
+
+---@param item thud.Item
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+function World:set_facing(item, direction_x, direction_y, direction_z) end
+
+---@param item thud.Item
+---@return number x
+---@return number y
+---@return number z
+function World:facing(item) end
+
+---Keeps the pose, and an origin given before, so a character that crouches leaves its feet in place.
+---@param item thud.Item
+---@param shape thud.Shape
+---@param origin? thud.Point
+function World:set_shape(item, shape, origin) end
+
+---Keeps the pose, and an origin given before, so a character that crouches leaves its feet in place.
+---@param item thud.Item
+---@param shape thud.Shape
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+function World:set_shape(item, shape, origin_x, origin_y, origin_z) end
+
+---A copy of the item's shape, where it now stands.
+---@param item thud.Item
+---@param out? thud.Shape
+---@return thud.Shape shape
+function World:shape(item, out) end
+
+---@return thud.Stats stats
+function World:stats() end
+
+---@class thud.Stats
+---A running total, like the next two.
+---@field cells_visited integer
+---@field shapes_tested integer
+---How often an item was moved to another cell.
+---@field refiles integer
+---The memory that the world holds.
+---@field bytes integer
+
+---The first item on the ray, or `nil`.
+---@param origin thud.Point
+---@param direction thud.Point
+---@param max? number
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:raycast(origin, direction, max, filter) end
+
+---The first item on the ray, or `nil`.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction thud.Point
+---@param max? number
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:raycast(origin_x, origin_y, origin_z, direction, max, filter) end
+
+---The first item on the ray, or `nil`.
+---@param origin thud.Point
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:raycast(origin, direction_x, direction_y, direction_z, max, filter) end
+
+---The first item on the ray, or `nil`.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:raycast(origin_x, origin_y, origin_z, direction_x, direction_y, direction_z, max, filter) end
+
+---The first item on the ray, or `nil`.
+---@param ray thud.Ray
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:raycast(ray, filter) end
+
+---The first item between two points, which may be the same point.
+---@param from thud.Point
+---@param to thud.Point
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:segment(from, to, filter) end
+
+---The first item between two points, which may be the same point.
+---@param from_x number
+---@param from_y number
+---@param from_z number
+---@param to thud.Point
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:segment(from_x, from_y, from_z, to, filter) end
+
+---The first item between two points, which may be the same point.
+---@param from thud.Point
+---@param to_x number
+---@param to_y number
+---@param to_z number
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:segment(from, to_x, to_y, to_z, filter) end
+
+---The first item between two points, which may be the same point.
+---@param from_x number
+---@param from_y number
+---@param from_z number
+---@param to_x number
+---@param to_y number
+---@param to_z number
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:segment(from_x, from_y, from_z, to_x, to_y, to_z, filter) end
+
+---Every item on the ray, nearest first.
+---@param origin thud.Point
+---@param direction thud.Point
+---@param max? number
+---@param filter? thud.Filter
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:raycast_all(origin, direction, max, filter, out) end
+
+---Every item on the ray, nearest first.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction thud.Point
+---@param max? number
+---@param filter? thud.Filter
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:raycast_all(origin_x, origin_y, origin_z, direction, max, filter, out) end
+
+---Every item on the ray, nearest first.
+---@param origin thud.Point
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@param filter? thud.Filter
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:raycast_all(origin, direction_x, direction_y, direction_z, max, filter, out) end
+
+---Every item on the ray, nearest first.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@param filter? thud.Filter
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:raycast_all(origin_x, origin_y, origin_z, direction_x, direction_y, direction_z, max, filter, out) end
+
+---Every item on the ray, nearest first.
+---@param ray thud.Ray
+---@param filter? thud.Filter
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:raycast_all(ray, filter, out) end
+
+---The first item that a bounded convex shape would touch along the motion, or `nil`.
+---@param shape thud.Shape
+---@param motion thud.Point
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number fraction
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:sweep(shape, motion, filter) end
+
+---The first item that a bounded convex shape would touch along the motion, or `nil`.
+---@param shape thud.Shape
+---@param motion_x number
+---@param motion_y number
+---@param motion_z number
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number fraction
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:sweep(shape, motion_x, motion_y, motion_z, filter) end
+
+---The items that intersect a shape or a frustum.
+---@param region thud.Shape|thud.Frustum
+---@param filter? thud.Filter
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:overlap(region, filter, out) end
+
+---The other items that intersect this one.
+---@param item thud.Item
+---@param filter? thud.Filter
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:touching(item, filter, out) end
+
+---The item's deepest overlap, or `nil`.
+---@param item thud.Item
+---@param filter? thud.Filter
+---@return thud.Item other
+---@return number depth
+---@return number x
+---@return number y
+---@return number z
+---@return number nx
+---@return number ny
+---@return number nz
+function World:contact(item, filter) end
+
+---Whether the item, or that shape in its place, overlaps nothing that blocks it. Touching is fine.
+---@param item thud.Item
+---@param shape? thud.Shape
+---@return boolean fits
+function World:fits(item, shape) end
+
+---Each intersecting pair once, flat: `{ a1, b1, a2, b2, ... }`, where every a passes `filter_a`.
+---@param filter_a? thud.Filter
+---@param filter_b? thud.Filter
+---@param out? table
+---@return thud.Item[] pairs
+---@return integer pair_count
+function World:pairs(filter_a, filter_b, out) end
+
+---The item whose position is nearest to the point and within the radius, or `nil`.
+---@param point thud.Point
+---@param radius number
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+function World:nearest(point, radius, filter) end
+
+---The item whose position is nearest to the point and within the radius, or `nil`.
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@param radius number
+---@param filter? thud.Filter
+---@return thud.Item item
+---@return number distance
+function World:nearest(point_x, point_y, point_z, radius, filter) end
+
+---The items whose positions are within the radius, nearest first, and at most `limit` of them.
+---@param point thud.Point
+---@param radius number
+---@param filter? thud.Filter
+---@param limit? integer
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:within(point, radius, filter, limit, out) end
+
+---The items whose positions are within the radius, nearest first, and at most `limit` of them.
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@param radius number
+---@param filter? thud.Filter
+---@param limit? integer
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:within(point_x, point_y, point_z, radius, filter, limit, out) end
+
+---Each coordinate of `axes` over the cell size, rounded down.
+---@param point thud.Point
+---@return integer i
+---@return integer j
+---@return integer? k
+function World:cell_of(point) end
+
+---Each coordinate of `axes` over the cell size, rounded down.
+---@param point_x number
+---@param point_y number
+---@param point_z number
+---@return integer i
+---@return integer j
+---@return integer? k
+function World:cell_of(point_x, point_y, point_z) end
+
+---How many items are positioned in that cell.
+---@param i integer
+---@param j integer
+---@param k? integer
+---@return integer count
+function World:cell_count(i, j, k) end
+
+---The other items in the window around the item's cell: 9 cells for 1 ring, the default, then 25,
+---49, 81 and so on.
+---@param item thud.Item
+---@param rings? integer
+---@param filter? thud.Filter
+---@param out? table
+---@return thud.Item[] items
+---@return integer count
+function World:neighbors(item, rings, filter, out) end
+
+---That window for drawing, flat: each cell, followed by the number of items in it.
+---@param item thud.Item
+---@param rings? integer
+---@param out? table
+---@return integer[] cells
+---@return integer cell_count
+function World:cells(item, rings, out) end
+
+---Whether the item's position ± range crosses a cell border on no axis, on one or on several; and
+---the cells that it reaches, flat, in the order that a `first` detector searches them.
+---@param item thud.Item
+---@param range number
+---@param out? table
+---@return "center"|"edge"|"corner" zone
+---@return integer[] cells
+---@return integer cell_count
+function World:zone(item, range, out) end
+
+---A way of sensing, which any number of items can use. It detects a target whose position is within
+---range and inside the cone, when no blocker lies between the two eyes. An item never detects itself.
+---@class thud.Detector
+local Detector = {}
+
+---@param options thud.DetectorOptions
+---@return thud.Detector detector
+function thud.detector(options) end
+
+---@class thud.DetectorOptions
+---@field range number
+---Default: all.
+---@field targets? thud.Filter
+---The full angle of the cone about the observer's facing.
+---Default: the full circle.
+---@field fov? number
+---What blocks the line of sight.
+---Default: nothing.
+---@field blocked_by? thud.Filter
+---Stop at the first cell that holds a target, which then may not be the nearest one.
+---Default: false.
+---@field first? boolean
+
+---The nearest target, or `nil`.
+---@param item thud.Item
+---@param detector thud.Detector
+---@return thud.Item target
+---@return number distance
+function World:detect(item, detector) end
+
+---Every target, nearest first.
+---@param item thud.Item
+---@param detector thud.Detector
+---@param out? table
+---@return thud.Item[] targets
+---@return integer count
+function World:detect_all(item, detector, out) end
+
+---For each observer its target or `false`, and how many have one.
+---@param items thud.Item[]
+---@param detector thud.Detector
+---@param out? table
+---@return thud.Item[] targets
+---@return integer found
+function World:detect_many(items, detector, out) end
+
+---Has `events` do the detecting for this item, which may have several detectors. A watcher keeps its
+---target for as long as it can detect it.
+---@param item thud.Item
+---@param detector thud.Detector
+function World:watch(item, detector) end
+
+---Stops one of the item's detectors, or all of them.
+---@param item thud.Item
+---@param detector? thud.Detector
+function World:unwatch(item, detector) end
+
+---`for event, a, b, detector in world:events() do` reads what changed since the last call; a is the
+---item that reports or watches. At most `budget` watchers look in one call, taking turns. The loop
+---may change the world, yield or break; events left unread come first next time.
+---@param budget? integer
+---@return fun(): thud.Event, thud.Item, thud.Item, thud.Detector?
+function World:events(budget) end
+
+---Events come in this order. Removing an item raises its `"exit"` and `"lost"`.
+---@alias thud.Event "exit"|"lost"|"enter"|"spotted"
+
+---Terrain following by two rays, cheap enough for crowds: one ahead stops the item at walls and steep
+---ground, and one down sets it on the ground.
+---@param item thud.Item
+---@param motion thud.Point
+---@return number x
+---@return number y
+---@return number z
+---@return boolean grounded
+---@return thud.Item wall
+---@return thud.Item ceiling
+function World:follow(item, motion) end
+
+---Terrain following by two rays, cheap enough for crowds: one ahead stops the item at walls and steep
+---ground, and one down sets it on the ground.
+---@param item thud.Item
+---@param motion_x number
+---@param motion_y number
+---@param motion_z number
+---@return number x
+---@return number y
+---@return number z
+---@return boolean grounded
+---@return thud.Item wall
+---@return thud.Item ceiling
+function World:follow(item, motion_x, motion_y, motion_z) end
+
+---`follow` for a list, in order. It gives the new positions, flat, and for each item 1 if it is
+---grounded, plus 2 if it hit a wall.
+---@param items thud.Item[]
+---@param motions thud.Vertices
+---@param out? table
+---@param flags? table
+---@return number[] positions
+---@return integer[] flags
+function World:follow_many(items, motions, out, flags) end
+
+---The character controller. It rides what it stands on, pushes out of overlaps, slides along walls,
+---and climbs steps and slopes. It never passes through anything.
+---@param item thud.Item
+---@param motion thud.Point
+---@return number x
+---@return number y
+---@return number z
+---@return boolean grounded
+---@return thud.Item wall
+---@return thud.Item ceiling
+function World:walk(item, motion) end
+
+---The character controller. It rides what it stands on, pushes out of overlaps, slides along walls,
+---and climbs steps and slopes. It never passes through anything.
+---@param item thud.Item
+---@param motion_x number
+---@param motion_y number
+---@param motion_z number
+---@return number x
+---@return number y
+---@return number z
+---@return boolean grounded
+---@return thud.Item wall
+---@return thud.Item ceiling
+function World:walk(item, motion_x, motion_y, motion_z) end
+
+---Pushes out and slides, with no rules about ground: for flyers and top-down games.
+---@param item thud.Item
+---@param motion thud.Point
+---@return number x
+---@return number y
+---@return number z
+---@return boolean grounded
+---@return thud.Item wall
+---@return thud.Item ceiling
+function World:slide(item, motion) end
+
+---Pushes out and slides, with no rules about ground: for flyers and top-down games.
+---@param item thud.Item
+---@param motion_x number
+---@param motion_y number
+---@param motion_z number
+---@return number x
+---@return number y
+---@return number z
+---@return boolean grounded
+---@return thud.Item wall
+---@return thud.Item ceiling
+function World:slide(item, motion_x, motion_y, motion_z) end
+
+---What the item stood on after its last move, or `nil`.
+---@param item thud.Item
+---@return thud.Item ground
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:ground(item) end
+
+---The wall that it hit in its last move, or `nil`.
+---@param item thud.Item
+---@return thud.Item wall
+---@return number nx
+---@return number ny
+---@return number nz
+---@return integer? triangle
+function World:wall(item) end
+
+---The whole scene as one mesh, with its node transforms applied. The extension names the format.
+---@param path string
+---@param options? thud.LoadOptions
+---@return thud.Mesh? mesh
+---@return string? message
+function thud.load(path, options) end
+
+---@class thud.LoadOptions
+---Default: 1.
+---@field scale? number
+---`"z"` turns a Y-up file for a Z-up world.
+---Default: "y".
+---@field up? "y"|"z"
+
+---The same from a string. `format` is the extension, such as `"obj"`.
+---@param bytes string
+---@param format string
+---@param options? thud.LoadOptions
+---@return thud.Mesh? mesh
+---@return string? message
+function thud.decode(bytes, format, options) end
+
+---From a PNG or RAW height map of 8 or 16 bits. Samples run from 0 to 1, and the image's rows along +Z.
+---@param path string
+---@param options? thud.HeightMapOptions
+---@return thud.Heightfield? heightfield
+---@return string? message
+function thud.heightfield.load(path, options) end
+
+---@class thud.HeightMapOptions
+---Default: 1.
+---@field spacing? number
+---Default: 1.
+---@field height_scale? number
+
+---The names of the triangle's material and object, to choose a footstep sound by.
+---@param triangle integer
+---@return string? material
+---@return string? object
+function Mesh:part(triangle) end
+
+---The mesh in the `.thud` format, with its parts, skin and clips.
+---@return string bytes
+function Mesh:encode() end
+
+---Writes that to a file, replacing an old one only once the new one is whole.
+---@param path string
+---@return true? saved
+---@return string? message
+function Mesh:save(path) end
+
+---The heightfield in the `.thud` format.
+---@return string bytes
+function Heightfield:encode() end
+
+---@param path string
+---@return true? saved
+---@return string? message
+function Heightfield:save(path) end
+
+---@return thud.Clip[] clips
+function Mesh:clips() end
+
+---@class thud.Clip
+---@field name string
+---In seconds.
+---@field duration number
+
+---Poses the mesh; its bounds, its queries and its items follow. The time is clamped to the clip.
+---@param clip string|integer
+---@param seconds number
+---@return thud.Mesh self
+function Mesh:animate(clip, seconds) end
+
+---@return string[] names
+function Mesh:bones() end
+
+---The bone's position and rotation, as now posed.
+---@param bone string|integer
+---@return number x
+---@return number y
+---@return number z
+---@return number qx
+---@return number qy
+---@return number qz
+---@return number qw
+function Mesh:bone(bone) end
+
+---The bone that moves the triangle most.
+---@param triangle integer
+---@return string? name
+function Mesh:bone_of(triangle) end
+
+return thud
