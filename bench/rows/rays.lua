@@ -1,0 +1,238 @@
+---Meshes and heightfields against Embree.
+local embree = require "bench.native.embree"
+local measure = require "bench.measure"
+local rays = require "bench.workloads.rays"
+local scenes = require "bench.workloads.scenes"
+local system = require "bench.native.system"
+
+local is_near = rays.is_near
+
+---@param shape thud.Shape
+---@param set bench.Rays
+---@return bench.Contest
+local function raycast(shape, set)
+  local peer = set.scene.embree.high
+  rays.check("rays", function(i)
+    local distance, x, y, z, _, ny = shape:raycast(rays.unpack(set, i))
+    local peer_distance, peer_x, peer_y, peer_z, _, peer_ny = peer:raycast(rays.unpack(set, i))
+    local is_same_point = is_near(x, peer_x) and is_near(y, peer_y) and is_near(z, peer_z)
+    return is_near(distance, peer_distance) and is_same_point and is_near(ny, peer_ny)
+  end)
+  return { ours = rays.side(shape, set), theirs = rays.embree_sides(set) }
+end
+
+local function height_of_each(shape, origins)
+  local sum = 0
+  for j = 3, #origins, 3 do
+    local y, nx, ny, nz = shape:height_at(origins[j - 2], origins[j])
+    if y then
+      sum = sum + y + nx + ny + nz
+    end
+  end
+  return sum
+end
+
+---@param shape thud.Shape
+---@return bench.Contest
+local function height_at(shape)
+  local set, loop = rays.down(), measure.unshared(height_of_each)
+  rays.check("heights", function(i)
+    local y, _, ny = shape:height_at(set.origins[3 * i - 2], set.origins[3 * i])
+    local _, _, peer_y, _, _, peer_ny = set.scene.embree.high:raycast(rays.unpack(set, i))
+    return is_near(y, peer_y) and is_near(ny, peer_ny)
+  end)
+  local function run()
+    loop(shape, set.origins)
+  end
+  return { ours = { count = rays.COUNT, run = run }, theirs = rays.embree_sides(set) }
+end
+
+---@param mesh thud.Mesh
+---@param origins thud.Vertices
+---@param directions thud.Vertices
+---@param options table
+---@return bench.Side
+---@return (number|false)[] distances
+local function batch_side(mesh, origins, directions, options)
+  local out = {}
+  local function run()
+    mesh:raycast_many(origins, directions, options, out)
+  end
+  run()
+  return { count = rays.COUNT, run = run }, out
+end
+
+---thud reads Lua tables and fills one; Embree's loop reads floats, and never touches Lua.
+---@param set bench.Rays
+---@param max number One for all, as a batch takes no more.
+---@return bench.Contest
+local function raycast_many(set, max)
+  local ours, distances = batch_side(set.scene.mesh, set.origins, set.directions, { max = max })
+  local origins, directions = system.pack_floats(set.origins), system.pack_floats(set.directions)
+  local hits = 0
+  rays.check("rays of a batch", function(i)
+    local x, y, z, dx, dy, dz = rays.unpack(set, i)
+    hits = hits + (distances[i] and 1 or 0)
+    return is_near(distances[i], (set.scene.embree.high:raycast(x, y, z, dx, dy, dz, max)))
+  end)
+  local theirs = {}
+  for quality, peer in pairs(set.scene.embree) do
+    local function run()
+      return peer:loop(origins, directions, max)
+    end
+    measure.agree(math.abs(run() - hits) <= rays.COUNT / 1000, "%d hits against %d", hits, run())
+    theirs[#theirs + 1] = { label = quality, count = rays.COUNT, run = run }
+  end
+  return { ours = ours, theirs = theirs }
+end
+
+-- The mean length of a sight ray.
+local BATCH_SIGHT = 38
+
+---@return bench.Contest
+local function threads()
+  local set = rays.sight()
+  local origins = { data = system.pack_floats(set.origins) }
+  local directions = { data = system.pack_floats(set.directions) }
+  local function side(count)
+    return batch_side(set.scene.mesh, origins, directions, { max = BATCH_SIGHT, threads = count })
+  end
+  local two, from_two = side(2)
+  local one, from_one = side(1)
+  for i = 1, rays.COUNT do
+    measure.agree(from_one[i] == from_two[i], "ray %d, on two threads", i)
+  end
+  return { ours = two, theirs = { one }, clock = system.wall_clock }
+end
+
+---@return bench.Contest
+local function build()
+  local terrain = scenes.terrain()
+  local function side(run, label)
+    return { label = label, count = #terrain.indices / 3, run = run, before = collectgarbage }
+  end
+  local ours = side(function()
+    scenes.mesh_of(terrain)
+  end)
+  local theirs = side(function()
+    embree.new(terrain.packed, terrain.indices, "medium")
+  end, "medium")
+  return { ours = ours, theirs = { theirs } }
+end
+
+---@param shape thud.Mesh|thud.Heightfield
+---@return number ours
+---@return number theirs
+local function bytes_a_triangle(shape)
+  local terrain = scenes.terrain()
+  local triangles = #terrain.indices / 3
+  return shape.bytes / triangles, terrain.embree.medium:bytes() / triangles
+end
+
+---@type bench.Row[]
+local rows = {}
+
+for _, name in ipairs { "level", "down", "sight" } do
+  rows[#rows + 1] = {
+    name = "raycast-" .. name,
+    title = "mesh:raycast, " .. name,
+    against = "Embree",
+    unit = "ns a ray",
+    target = { lua = 1, jit = 0.75 },
+    contest = function()
+      local set = rays[name]()
+      return raycast(set.scene.mesh, set)
+    end,
+  }
+end
+
+rows[#rows + 1] = {
+  name = "height-mesh",
+  title = "mesh:height_at",
+  against = "Embree's down ray",
+  unit = "ns a call",
+  target = { lua = 0.75, jit = 0.65 },
+  contest = function()
+    return height_at(scenes.terrain().mesh)
+  end,
+}
+
+rows[#rows + 1] = {
+  name = "height-heightfield",
+  title = "heightfield:height_at",
+  against = "Embree's down ray",
+  unit = "ns a call",
+  target = { lua = 0.25, jit = 0.1 },
+  contest = function()
+    return height_at(scenes.heightfield())
+  end,
+}
+
+rows[#rows + 1] = {
+  name = "raycast-heightfield",
+  title = "heightfield:raycast, sight",
+  against = "Embree",
+  unit = "ns a ray",
+  target = { lua = 0.8, jit = 0.65 },
+  contest = function()
+    return raycast(scenes.heightfield(), rays.sight())
+  end,
+}
+
+for _, batch in ipairs { { "down", math.huge, 0.5 }, { "sight", BATCH_SIGHT, 0.7 } } do
+  local name, max, target = batch[1], batch[2], batch[3]
+  rows[#rows + 1] = {
+    name = "many-" .. name,
+    title = "raycast_many, " .. name,
+    against = "a C loop over Embree",
+    unit = "ns a ray",
+    target = { lua = target, jit = target },
+    contest = function()
+      return raycast_many(rays[name](), max)
+    end,
+  }
+end
+
+rows[#rows + 1] = {
+  name = "many-threads",
+  title = "raycast_many, two threads",
+  against = "one thread",
+  unit = "ns a ray",
+  target = { lua = 0.65, jit = 0.65 },
+  contest = threads,
+}
+
+rows[#rows + 1] = {
+  name = "build",
+  title = "building the terrain mesh",
+  against = "Embree",
+  unit = "ns a triangle",
+  target = { lua = 1, jit = 1 },
+  contest = build,
+}
+
+rows[#rows + 1] = {
+  name = "bytes-mesh",
+  title = "memory, terrain mesh",
+  against = "Embree",
+  unit = "bytes a triangle",
+  target = { lua = 40, jit = 40 },
+  is_absolute = true,
+  figures = function()
+    return bytes_a_triangle(scenes.terrain().mesh)
+  end,
+}
+
+rows[#rows + 1] = {
+  name = "bytes-heightfield",
+  title = "memory, heightfield",
+  against = "Embree",
+  unit = "bytes a triangle",
+  target = { lua = 3, jit = 3 },
+  is_absolute = true,
+  figures = function()
+    return bytes_a_triangle(scenes.heightfield())
+  end,
+}
+
+return rows
