@@ -1,5 +1,5 @@
 ---Measures rows on the interpreter that runs it. scripts/bench builds what it needs, and calls it.
----Usage: run.lua [--list] [--rounds N] [--save FILE] [ROW ...], where * in a name stands for anything
+---Usage: run.lua [--list] [--rounds N] [--save FILE] [ROW ...]
 local measure = require "bench.measure"
 local results = require "bench.results"
 local scenes = require "bench.workloads.scenes"
