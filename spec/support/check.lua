@@ -2,6 +2,7 @@
 local check = {}
 
 function check.near(expected, actual, tolerance, what)
+  assert(type(what) ~= "number", "a call's extra results were taken for the tolerance")
   if type(actual) ~= "number" or not (math.abs(expected - actual) <= (tolerance or 1e-9)) then
     error(("%s: expected %.17g, got %s"):format(what or "value", expected, tostring(actual)), 2)
   end

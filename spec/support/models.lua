@@ -1,4 +1,4 @@
--- Real models by other people. They are not part of the project, and THUD_MODELS names their folder.
+-- Real models by other people. They are not part of the project: THUD_MODELS names their folder.
 local models = {}
 
 local folder = os.getenv("THUD_MODELS")

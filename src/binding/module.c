@@ -21,7 +21,8 @@ int luaopen_thud_core(lua_State *L) {
 
     open_vectors(L);
     open_solids(L);
-    open_surfaces(L);
+    open_mesh(L);
+    open_heightfield(L);
     open_frustum(L);
     open_files(L);
     open_animation(L);

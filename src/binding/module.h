@@ -6,7 +6,8 @@
 
 void open_vectors(lua_State *L);
 void open_solids(lua_State *L);
-void open_surfaces(lua_State *L);
+void open_mesh(lua_State *L);
+void open_heightfield(lua_State *L);
 void open_frustum(lua_State *L);
 void open_files(lua_State *L);
 void open_animation(lua_State *L);

@@ -58,6 +58,12 @@ static inline int push_quat(lua_State *L, Quat value) {
     return 1;
 }
 
+// Sets a field of the table on top of the stack.
+static inline void set_count_field(lua_State *L, const char *key, size_t count) {
+    lua_pushinteger(L, (lua_Integer)count);
+    lua_setfield(L, -2, key);
+}
+
 // Refills a table. Writing runs no metamethod and no finaliser, but may run out of memory.
 typedef struct List {
     lua_State *L;

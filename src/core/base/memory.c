@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/system.h"
+
 // Stands just before each block, because a ResizeFunction is told the old size and start.
 typedef struct Header {
     uint64_t size;
@@ -79,6 +81,7 @@ void *memory_allocate_aligned(Allocator *allocator, size_t count, size_t size) {
     char *start = resize_counted(allocator, NULL, 0, total);
     if (!start)
         return NULL;
+    system_advise_huge_pages(start, total);
     size_t padding = (0 - ((uintptr_t)start + sizeof(Header))) % CACHE_LINE;
     return block_at(start, sizeof(Header) + padding, total);
 }

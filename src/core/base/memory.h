@@ -30,7 +30,8 @@ void *memory_duplicate(Allocator *allocator, const void *source, size_t count, s
 // `block` may be NULL. On failure it is left as it was.
 void *memory_resize(Allocator *allocator, void *block, size_t count, size_t size);
 
-// Starts on a cache line. Such a block cannot be resized.
+// For data that is read at random: it starts on a cache line, and asks for huge pages if it is big.
+// Such a block cannot be resized.
 void *memory_allocate_aligned(Allocator *allocator, size_t count, size_t size);
 
 // `block` may be NULL.

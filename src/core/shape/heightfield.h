@@ -24,7 +24,13 @@ Status heightfield_check_layout(const HeightfieldLayout *layout);
 Status heightfield_create(Allocator *allocator, const HeightfieldLayout *layout,
                           HeightSource *height_of, const void *context, Shape *shape);
 
+// Given the heightfield_base of the one that the heights came from, it stores them bit for bit.
+Status heightfield_create_at(Allocator *allocator, const HeightfieldLayout *layout,
+                             HeightSource *height_of, const void *context, const double *base,
+                             Shape *shape);
+
 const HeightfieldLayout *heightfield_layout(const Shape *shape);
+size_t heightfield_bytes(const Shape *shape);
 
 // Before `height_scale`, here and below. Each height is heightfield_base plus a float32.
 double heightfield_height(const Shape *shape, uint32_t column, uint32_t row);

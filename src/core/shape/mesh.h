@@ -20,8 +20,15 @@ typedef struct MeshDetails {
 Status mesh_create(Allocator *allocator, const Points *vertices, const uint32_t *indices,
                    size_t triangle_count, Shape *shape);
 
+// Given the mesh_origin of the mesh that the vertices came from, it stores them bit for bit.
+Status mesh_create_at(Allocator *allocator, const Points *vertices, const uint32_t *indices,
+                      size_t triangle_count, const Vec3 *origin, Shape *shape);
+
 uint32_t mesh_triangle_count(const Shape *shape);
 uint32_t mesh_vertex_count(const Shape *shape);
+
+// The memory that its triangles and their BVH take.
+size_t mesh_bytes(const Shape *shape);
 
 // Write to them only just after mesh_create or mesh_set_vertices, when no clone shares them.
 MeshDetails *mesh_details(const Shape *shape);

@@ -35,9 +35,18 @@ typedef struct SurfaceKind {
     // in an order that is the same on every kernel. False if the visitor stopped it.
     bool (*visit_box)(const Shape *shape, Aabb box, TriangleVisitor *visit, void *context);
 
-    // These two stand behind the functions of the same names in shape/rays.h.
+    // These stand behind the functions of the same names in shape/rays.h. The last two may be NULL,
+    // and height_at is for a shape that is only shifted.
     bool (*blocks_ray)(const Shape *shape, const Ray *ray);
     void (*raycast_batch)(const Shape *shape, const Ray *rays, size_t count, RayHit *hits);
+    bool (*height_at)(const Shape *shape, double x, double z, RayHit *hit);
 } SurfaceKind;
+
+// For the ShapeKind of any surface. The outline is three lines a triangle.
+Aabb surface_bounds(const Shape *shape);
+void surface_outline(const Shape *shape, LineVisitor *visit, void *context);
+
+// A world box in the geometry's coordinates, grown so that rounding loses no triangle it touches.
+Aabb surface_query_box(const Shape *shape, Aabb box);
 
 #endif

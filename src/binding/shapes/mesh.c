@@ -1,0 +1,116 @@
+#include "shape/mesh.h"
+
+#include "binding/module.h"
+#include "binding/results.h"
+#include "binding/shapes/shape.h"
+#include "binding/state.h"
+#include "binding/vertices.h"
+#include "bvh/bvh.h"
+
+// The value on top of the stack is the `position`th index given.
+static uint32_t pop_index(lua_State *L, Place place, size_t position, size_t vertex_count) {
+    if (lua_type(L, -1) != LUA_TNUMBER)
+        raise_expected(L, place, -1, "whole numbers");
+    double index = lua_tonumber(L, -1);
+    if (!(index >= 1 && index <= (double)vertex_count) || index != (uint32_t)index)
+        raise_at(L, place, "index %lu is %.14g, but vertices count from 1 to %lu",
+                 (unsigned long)position + 1, index, (unsigned long)vertex_count);
+    lua_pop(L, 1);
+    return (uint32_t)index - 1;
+}
+
+static size_t count_triangles(lua_State *L, Place place, size_t corner_count) {
+    if (corner_count == 0)
+        raise_at(L, place, "a mesh needs at least one triangle");
+    if (corner_count % 3 != 0)
+        raise_at(L, place, "there are %lu, which is not a multiple of 3",
+                 (unsigned long)corner_count);
+    if (corner_count / 3 > MESH_MAX_TRIANGLES)
+        raise_at(L, place, "has more than the limit of %d triangles", MESH_MAX_TRIANGLES);
+    return corner_count / 3;
+}
+
+// Reads a flat array, or an array of triples. Pushes the buffer that it returns.
+static const uint32_t *read_indices(lua_State *L, Place place, size_t vertex_count,
+                                    size_t *triangle_count) {
+    if (!lua_istable(L, place.argument))
+        raise_expected(L, place, place.argument, "an array");
+    bool is_nested = raw_get_index(L, place.argument, 1) == LUA_TTABLE;
+    size_t length = raw_length(L, place.argument);
+    *triangle_count = count_triangles(L, place, is_nested ? length * 3 : length);
+    uint32_t *indices = scratch_push(L, *triangle_count * 3, sizeof *indices);
+    for (size_t i = 0; i < length; i++) {
+        int type = raw_get_index(L, place.argument, (int)i + 1);
+        if (!is_nested) {
+            indices[i] = pop_index(L, place, i, vertex_count);
+            continue;
+        }
+        if (type != LUA_TTABLE || raw_length(L, -1) != 3)
+            raise_at(L, place, "triangle %lu is not an array of three", (unsigned long)i + 1);
+        for (size_t corner = 0; corner < 3; corner++) {
+            lua_rawgeti(L, -1, (int)corner + 1);
+            indices[i * 3 + corner] = pop_index(L, place, i * 3 + corner, vertex_count);
+        }
+        lua_pop(L, 1);
+    }
+    return indices;
+}
+
+static int new_mesh(lua_State *L) {
+    Args args = args_begin(L, 1);
+    Points vertices = args_vertices(&args, "vertices");
+    const uint32_t *indices = NULL;
+    size_t triangle_count;
+    if (args_has(&args))
+        indices = read_indices(L, args_take(&args, "indices"), vertices.count, &triangle_count);
+    else
+        triangle_count = count_triangles(L, (Place){1, "vertices"}, vertices.count);
+    Shape *shape = shape_push_blank(L);
+    check_status(L, mesh_create(state_allocator(L), &vertices, indices, triangle_count, shape));
+    return shape_finish(L);
+}
+
+static int triangle(lua_State *L) {
+    const Shape *shape = self_shape_of_kind(L, &mesh_kind);
+    Args args = args_begin(L, 2);
+    int64_t index = args_integer(&args, "triangle", 1, mesh_triangle_count(shape));
+    Vec3 corners[3];
+    uint32_t indices[3];
+    check_status(L, mesh_triangle(shape, (uint32_t)index - 1, corners, indices));
+    for (int i = 0; i < 3; i++)
+        push_xyz(L, shape_to_world(shape, corners[i]));
+    return 9;
+}
+
+static int set_vertices(lua_State *L) {
+    Args args = args_begin(L, 2);
+    Points vertices = args_vertices(&args, "vertices");
+    const Shape *shape = self_shape_of_kind(L, &mesh_kind);
+    if (vertices.count != mesh_vertex_count(shape))
+        raise_at(L, (Place){2, "vertices"}, "has %lu, but the mesh has %lu",
+                 (unsigned long)vertices.count, (unsigned long)mesh_vertex_count(shape));
+    check_status(L, mesh_set_vertices(shape, &vertices));
+    scratch_keep(L, -1);
+    state_report_memory(L);
+    lua_settop(L, 1);
+    return 1;
+}
+
+static void store_fields(lua_State *L, const Shape *shape) {
+    // Read first, as storing may run a finaliser.
+    size_t triangles = mesh_triangle_count(shape), vertices = mesh_vertex_count(shape);
+    set_count_field(L, "bytes", mesh_bytes(shape));
+    set_count_field(L, "triangle_count", triangles);
+    set_count_field(L, "vertex_count", vertices);
+}
+
+void open_mesh(lua_State *L) {
+    static const luaL_Reg functions[] = {{"mesh", new_mesh}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"triangle", triangle}, {"set_vertices", set_vertices}, {NULL, NULL}};
+    static const ShapeClass definition = {&mesh_kind, methods, NULL, store_fields};
+    shape_class_define(L, &definition);
+    set_functions(L, functions);
+    lua_pushstring(L, bvh_choose_kernel()->name);
+    lua_setfield(L, -2, "simd");
+}

@@ -1,0 +1,129 @@
+// Four floats at once, on what every CPU of the architecture has, or in plain C if PLAIN_FLOAT4 is
+// defined first. Each operation rounds the same way everywhere, given no NaN.
+#ifndef THUD_BVH_FLOAT4_H
+#define THUD_BVH_FLOAT4_H
+
+#include "base/compiler.h"
+
+#if defined(THUD_X64) && !defined(PLAIN_FLOAT4)
+#include <emmintrin.h>
+
+#define FLOAT4_NAME "sse2"
+typedef __m128 Float4;
+
+#define float4_load _mm_loadu_ps
+#define float4_store _mm_storeu_ps
+#define float4_splat _mm_set1_ps
+#define float4_set _mm_setr_ps
+#define float4_add _mm_add_ps
+#define float4_sub _mm_sub_ps
+#define float4_mul _mm_mul_ps
+#define float4_div _mm_div_ps
+#define float4_min _mm_min_ps
+#define float4_max _mm_max_ps
+
+ALWAYS_INLINE Float4 float4_abs(Float4 a) {
+    return _mm_andnot_ps(_mm_set1_ps(-0.0F), a);
+}
+
+// A bit for each lane where a <= b.
+ALWAYS_INLINE unsigned float4_at_most(Float4 a, Float4 b) {
+    return (unsigned)_mm_movemask_ps(_mm_cmple_ps(a, b));
+}
+
+ALWAYS_INLINE void float4_truncate(int32_t *whole, Float4 a) {
+    _mm_storeu_si128((__m128i *)whole, _mm_cvttps_epi32(a));
+}
+
+#elif defined(THUD_ARM64) && !defined(PLAIN_FLOAT4)
+#include <arm_neon.h>
+
+#define FLOAT4_NAME "neon"
+typedef float32x4_t Float4;
+
+#define float4_load vld1q_f32
+#define float4_store vst1q_f32
+#define float4_splat vdupq_n_f32
+#define float4_add vaddq_f32
+#define float4_sub vsubq_f32
+#define float4_mul vmulq_f32
+#define float4_div vdivq_f32
+#define float4_min vminq_f32
+#define float4_max vmaxq_f32
+#define float4_abs vabsq_f32
+
+ALWAYS_INLINE Float4 float4_set(float a, float b, float c, float d) {
+    const float lanes[4] = {a, b, c, d};
+    return vld1q_f32(lanes);
+}
+
+ALWAYS_INLINE unsigned float4_at_most(Float4 a, Float4 b) {
+    static const uint32_t bits[4] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(vcleq_f32(a, b), vld1q_u32(bits)));
+}
+
+ALWAYS_INLINE void float4_truncate(int32_t *whole, Float4 a) {
+    vst1q_s32(whole, vcvtq_s32_f32(a));
+}
+
+#else
+#include <math.h>
+#include <string.h>
+
+typedef struct Float4 {
+    float lanes[4];
+} Float4;
+
+ALWAYS_INLINE Float4 float4_set(float a, float b, float c, float d) {
+    return (Float4){{a, b, c, d}};
+}
+
+ALWAYS_INLINE Float4 float4_splat(float value) {
+    return float4_set(value, value, value, value);
+}
+
+ALWAYS_INLINE Float4 float4_load(const float *from) {
+    Float4 a;
+    memcpy(a.lanes, from, sizeof a.lanes);
+    return a;
+}
+
+ALWAYS_INLINE void float4_store(float *to, Float4 a) {
+    memcpy(to, a.lanes, sizeof a.lanes);
+}
+
+#define DEFINE_LANEWISE(name, expression)                                                          \
+    ALWAYS_INLINE Float4 name(Float4 left, Float4 right) {                                         \
+        for (int i = 0; i < 4; i++) {                                                              \
+            float a = left.lanes[i], b = right.lanes[i];                                           \
+            left.lanes[i] = (expression);                                                          \
+        }                                                                                          \
+        return left;                                                                               \
+    }
+
+DEFINE_LANEWISE(float4_add, a + b)
+DEFINE_LANEWISE(float4_sub, a - b)
+DEFINE_LANEWISE(float4_mul, (a) * (b))
+DEFINE_LANEWISE(float4_div, a / b)
+DEFINE_LANEWISE(float4_min, a < b ? a : b)
+DEFINE_LANEWISE(float4_max, a > b ? a : b)
+
+ALWAYS_INLINE Float4 float4_abs(Float4 a) {
+    return float4_set(fabsf(a.lanes[0]), fabsf(a.lanes[1]), fabsf(a.lanes[2]), fabsf(a.lanes[3]));
+}
+
+ALWAYS_INLINE unsigned float4_at_most(Float4 a, Float4 b) {
+    unsigned bits = 0;
+    for (int i = 0; i < 4; i++)
+        bits |= (unsigned)(a.lanes[i] <= b.lanes[i]) << i;
+    return bits;
+}
+
+ALWAYS_INLINE void float4_truncate(int32_t *whole, Float4 a) {
+    for (int i = 0; i < 4; i++)
+        whole[i] = (int32_t)a.lanes[i];
+}
+
+#endif
+
+#endif

@@ -1,0 +1,55 @@
+// Eight floats as two Float4s, for the kernels that have no wider registers.
+#ifndef THUD_BVH_FLOAT8_PAIR_H
+#define THUD_BVH_FLOAT8_PAIR_H
+
+#include "bvh/float4.h"
+
+#define KERNEL_TARGET
+
+typedef struct Float8 {
+    Float4 first, second;
+} Float8;
+
+#define DEFINE_FLOAT8(operation)                                                                   \
+    ALWAYS_INLINE Float8 float8_##operation(Float8 a, Float8 b) {                                  \
+        return (Float8){float4_##operation(a.first, b.first),                                      \
+                        float4_##operation(a.second, b.second)};                                   \
+    }
+
+DEFINE_FLOAT8(add)
+DEFINE_FLOAT8(sub)
+DEFINE_FLOAT8(mul)
+DEFINE_FLOAT8(min)
+DEFINE_FLOAT8(max)
+
+ALWAYS_INLINE Float8 float8_splat(float value) {
+    return (Float8){float4_splat(value), float4_splat(value)};
+}
+
+ALWAYS_INLINE Float8 float8_load(const float *from) {
+    return (Float8){float4_load(from), float4_load(from + 4)};
+}
+
+ALWAYS_INLINE void float8_store(float *to, Float8 a) {
+    float4_store(to, a.first);
+    float4_store(to + 4, a.second);
+}
+
+ALWAYS_INLINE Float8 float8_abs(Float8 a) {
+    return (Float8){float4_abs(a.first), float4_abs(a.second)};
+}
+
+ALWAYS_INLINE unsigned float8_at_most(Float8 a, Float8 b) {
+    return float4_at_most(a.first, b.first) | float4_at_most(a.second, b.second) << 4;
+}
+
+// Picks from the sixteen lanes of `low` and `high`.
+ALWAYS_INLINE Float8 float8_pick(Float8 low, Float8 high, const uint8_t at[8]) {
+    float lanes[16];
+    float8_store(lanes, low);
+    float8_store(lanes + 8, high);
+    return (Float8){float4_set(lanes[at[0]], lanes[at[1]], lanes[at[2]], lanes[at[3]]),
+                    float4_set(lanes[at[4]], lanes[at[5]], lanes[at[6]], lanes[at[7]])};
+}
+
+#endif

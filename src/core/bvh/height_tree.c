@@ -1,0 +1,114 @@
+#include "bvh/height_tree.h"
+
+#include <string.h>
+
+Status height_tree_allocate(HeightTree *tree, Allocator *allocator) {
+    tree->span_count = 0;
+    tree->top_level = 0;
+    size_t tiles;
+    do {
+        int level = ++tree->top_level;
+        tiles = (size_t)tiles_across(tree->columns, level) * tiles_across(tree->rows, level);
+        tree->first_span[level] = tree->span_count;
+        tree->span_count += tiles;
+    } while (tiles > 1);
+
+    // A ray reads a whole row of a tile at once, even where the grid ends within it.
+    tree->sample_count = (size_t)tree->columns * tree->rows + TILE_SIDE;
+    tree->samples = memory_allocate_aligned(allocator, tree->sample_count, sizeof(float));
+    tree->spans = memory_allocate_aligned(allocator, tree->span_count, sizeof(HeightSpans));
+    if (!tree->samples || !tree->spans)
+        return STATUS_NO_MEMORY;
+    memset(tree->samples + tree->sample_count - TILE_SIDE, 0, TILE_SIDE * sizeof(float));
+    return STATUS_OK;
+}
+
+void height_tree_free(HeightTree *tree, Allocator *allocator) {
+    memory_free(allocator, tree->samples);
+    memory_free(allocator, tree->spans);
+}
+
+typedef struct Span {
+    double low, high;
+} Span;
+
+static Span span_merge(Span span, double low, double high) {
+    return (Span){min_of(span.low, low), max_of(span.high, high)};
+}
+
+static Span span_of_tile(const HeightTree *tree, Tile tile) {
+    Span span = {INFINITY, -INFINITY};
+    if (tile.column >= tiles_across(tree->columns, tile.level) ||
+        tile.row >= tiles_across(tree->rows, tile.level))
+        return span;
+    if (tile.level > 0) {
+        const HeightSpans *spans = height_tree_spans(tree, tile);
+        for (int row = 0; row < TILE_SIDE; row++)
+            for (int column = 0; column < TILE_SIDE; column++)
+                span = span_merge(span, spans->low[row][column], spans->high[row][column]);
+        return span;
+    }
+    uint32_t left = tile.column * TILE_SIDE, top = tile.row * TILE_SIDE;
+    for (uint32_t row = top; row <= top + TILE_SIDE && row < tree->rows; row++) {
+        for (uint32_t column = left; column <= left + TILE_SIDE && column < tree->columns;
+             column++) {
+            double height = height_tree_vertex(tree, column, row).y;
+            span = span_merge(span, height, height);
+        }
+    }
+    return span;
+}
+
+static float round_outward(double value, float outward) {
+    float rounded = (float)value;
+    bool fell_short = outward < 0 ? rounded > value : rounded < value;
+    return fell_short ? nextafterf(rounded, outward) : rounded;
+}
+
+// Writes a tile's span into its parent. Returns whether that changed it.
+static bool fit_tile(const HeightTree *tree, Tile tile, bool is_new) {
+    Span span = span_of_tile(tree, tile);
+    HeightSpans *spans = height_tree_spans(
+        tree, (Tile){tile.level + 1, tile.column / TILE_SIDE, tile.row / TILE_SIDE});
+    float *low = &spans->low[tile.row % TILE_SIDE][tile.column % TILE_SIDE];
+    float *high = &spans->high[tile.row % TILE_SIDE][tile.column % TILE_SIDE];
+    float new_low = round_outward(span.low, -INFINITY),
+          new_high = round_outward(span.high, INFINITY);
+    bool changed = is_new || new_low != *low || new_high != *high;
+    *low = new_low;
+    *high = new_high;
+    return changed;
+}
+
+static void fit_frame(HeightTree *tree) {
+    Span span = span_of_tile(tree, (Tile){tree->top_level, 0, 0});
+    Vec3 corner = height_tree_vertex(tree, tree->columns - 1, tree->rows - 1);
+    frame_set_bounds(&tree->frame, (Aabb){{0, span.low, 0}, {corner.x, span.high, corner.z}});
+}
+
+void height_tree_fit(HeightTree *tree) {
+    for (int level = 0; level < tree->top_level; level++) {
+        uint32_t rows = tiles_across(tree->rows, level + 1) * TILE_SIDE;
+        uint32_t columns = tiles_across(tree->columns, level + 1) * TILE_SIDE;
+        for (uint32_t row = 0; row < rows; row++)
+            for (uint32_t column = 0; column < columns; column++)
+                fit_tile(tree, (Tile){level, column, row}, true);
+    }
+    fit_frame(tree);
+}
+
+void height_tree_fit_sample(HeightTree *tree, uint32_t column, uint32_t row) {
+    // A sample on the border of a tile belongs to its neighbours too.
+    uint32_t left = cell_at(column - 1.0, tree->columns), right = cell_at(column, tree->columns);
+    uint32_t top = cell_at(row - 1.0, tree->rows), bottom = cell_at(row, tree->rows);
+    for (int level = 0; level < tree->top_level; level++) {
+        uint32_t cells = tile_cells(level);
+        bool changed = false;
+        for (uint32_t z = top / cells; z <= bottom / cells; z++)
+            for (uint32_t x = left / cells; x <= right / cells; x++)
+                changed |= fit_tile(tree, (Tile){level, x, z}, false);
+        if (!changed)
+            return;
+    }
+    fit_frame(tree);
+}

@@ -1,0 +1,84 @@
+// A grid of heights under a min-max tree. A tile at level 0 is 4 × 4 cells, and a tile at each
+// level above is 4 × 4 tiles of the level below.
+#ifndef THUD_BVH_HEIGHT_TREE_H
+#define THUD_BVH_HEIGHT_TREE_H
+
+#include "base/memory.h"
+#include "base/status.h"
+#include "bvh/frame.h"
+#include "math/ray.h"
+
+enum { TILE_SIDE = 4, TILE_BITS = 2, TILE_PARTS = TILE_SIDE * TILE_SIDE, HEIGHT_LEVELS = 10 };
+
+// The scaled heights that each part of a tile spans. A part beyond the grid is inside out.
+typedef struct HeightSpans {
+    float low[TILE_SIDE][TILE_SIDE], high[TILE_SIDE][TILE_SIDE];
+} HeightSpans;
+
+typedef struct Tile {
+    int level;
+    uint32_t column, row;
+} Tile;
+
+typedef struct HeightTree {
+    Frame frame;
+    uint32_t columns, rows; // of samples
+    double spacing_x, spacing_z, height_scale;
+    float *samples;     // offsets from the frame's origin, before height_scale
+    HeightSpans *spans; // for each tile above level 0, whose spans come straight from the samples
+    size_t sample_count, span_count;
+    size_t first_span[HEIGHT_LEVELS];
+    int top_level; // where one tile covers the grid
+} HeightTree;
+
+// Given the sizes, makes room for the samples and spans. Free the tree even if this fails.
+Status height_tree_allocate(HeightTree *tree, Allocator *allocator);
+void height_tree_free(HeightTree *tree, Allocator *allocator);
+
+// These bring the spans and the frame up to date with all samples, or with one.
+void height_tree_fit(HeightTree *tree);
+void height_tree_fit_sample(HeightTree *tree, uint32_t column, uint32_t row);
+
+// As the functions of a BvhKernel. Any hit will do if `hit` is NULL.
+bool height_tree_raycast(const HeightTree *tree, const Ray *ray, RayHit *hit);
+
+// How many tiles of a level it takes to cover a side of so many samples.
+static inline uint32_t tiles_across(uint32_t samples, int level) {
+    return ((samples - 2) >> TILE_BITS * (level + 1)) + 1;
+}
+
+static inline uint32_t tile_cells(int level) {
+    return 1U << TILE_BITS * (level + 1);
+}
+
+static inline Tile tile_part(Tile tile, int part) {
+    return (Tile){tile.level - 1, tile.column * TILE_SIDE + (uint32_t)part % TILE_SIDE,
+                  tile.row * TILE_SIDE + (uint32_t)part / TILE_SIDE};
+}
+
+static inline HeightSpans *height_tree_spans(const HeightTree *tree, Tile tile) {
+    return tree->spans + tree->first_span[tile.level] +
+           (size_t)tile.row * tiles_across(tree->columns, tile.level) + tile.column;
+}
+
+// As an offset from the frame's origin.
+static inline Vec3 height_tree_vertex(const HeightTree *tree, uint32_t column, uint32_t row) {
+    float sample = tree->samples[(size_t)row * tree->columns + column];
+    return vec3(column * tree->spacing_x, sample * tree->height_scale, row * tree->spacing_z);
+}
+
+// One of the two triangles of a cell, wound to face up. Returns its index.
+static inline uint32_t height_tree_triangle(const HeightTree *tree, uint32_t column, uint32_t row,
+                                            uint32_t second, Vec3 corners[3]) {
+    corners[0] = height_tree_vertex(tree, column + second, row);
+    corners[1] = height_tree_vertex(tree, column, row + 1);
+    corners[2] = height_tree_vertex(tree, column + 1, row + second);
+    return 2 * (row * (tree->columns - 1) + column) + second;
+}
+
+// The cell of a side that holds a position given in cells, or else the nearest.
+static inline uint32_t cell_at(double position, uint32_t samples) {
+    return (uint32_t)clamp(position, 0, samples - 2);
+}
+
+#endif

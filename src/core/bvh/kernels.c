@@ -1,0 +1,22 @@
+#include "bvh/kernels.h"
+
+#include <stdlib.h>
+
+const BvhKernel *bvh_choose_kernel(void) {
+    const BvhKernel *usable[3];
+    int count = 0;
+#ifdef THUD_X64
+    if (cpu_has_avx2())
+        usable[count++] = &avx2_kernel;
+#endif
+#if defined(THUD_X64) || defined(THUD_ARM64)
+    usable[count++] = &baseline_kernel;
+#endif
+    usable[count++] = &scalar_kernel;
+
+    const char *forced = getenv("THUD_SIMD"); // NOLINT(concurrency-mt-unsafe): thud never sets it
+    for (int i = 0; forced && i < count; i++)
+        if (strcmp(forced, usable[i]->name) == 0)
+            return usable[i];
+    return usable[0];
+}

@@ -1,0 +1,52 @@
+#include "bvh/bvh.h"
+
+Vec3 bvh_choose_origin(const Bvh *bvh, const Points *vertices) {
+    Aabb bounds = aabb_empty();
+    for (size_t i = 0; i < bvh->leaf_vertex_count; i++)
+        bounds = aabb_include(bounds, points_at(vertices, bvh->vertex_indices[i]));
+    Vec3 center = aabb_center(bounds);
+    double size = vec3_max_abs(vec3_sub(bounds.max, bounds.min));
+    return vec3(frame_choose_origin(center.x, size), frame_choose_origin(center.y, size),
+                frame_choose_origin(center.z, size));
+}
+
+// The bounds are not yet rounded to float32. Rounding keeps order, so they will fit exactly.
+static Aabb refit_leaf(const Bvh *bvh, BvhLeaf *leaf, const Points *vertices) {
+    const uint32_t *indices = bvh->vertex_indices + leaf->first_vertex;
+    size_t count = leaf->vertex_count;
+    Aabb bounds = aabb_empty();
+    for (size_t i = 0; i < count; i++) {
+        Vec3 offset = vec3_sub(points_at(vertices, indices[i]), bvh->frame.origin);
+        leaf->coordinates[i] = (float)offset.x;
+        leaf->coordinates[count + i] = (float)offset.y;
+        leaf->coordinates[2 * count + i] = (float)offset.z;
+        bounds = aabb_include(bounds, offset);
+    }
+    return bounds;
+}
+
+static Aabb node_bounds(const BvhNode *node) {
+    Aabb bounds = aabb_empty();
+    for (int child = 0; child < BVH_WIDTH; child++)
+        bounds = aabb_merge(bounds, node_child_bounds(node, child));
+    return bounds;
+}
+
+void bvh_refit(Bvh *bvh, const Points *vertices, Vec3 origin) {
+    bvh->frame.origin = origin;
+    BvhNode *nodes = bvh_at(bvh, 0);
+    for (size_t i = bvh->node_count; i-- > 0;) {
+        BvhNode *node = &nodes[i];
+        for (uint32_t child = 0; child < BVH_WIDTH; child++) {
+            BvhLink link = node->children[child];
+            Aabb bounds = child >= node->child_count ? aabb_empty()
+                          : link_is_leaf(link)       ? refit_leaf(bvh, bvh_at(bvh, link), vertices)
+                                                     : node_bounds(bvh_at(bvh, link));
+            for (int axis = 0; axis < 3; axis++) {
+                node->planes[axis][0][child] = (float)vec3_axis(bounds.min, axis);
+                node->planes[axis][1][child] = (float)vec3_axis(bounds.max, axis);
+            }
+        }
+    }
+    frame_set_bounds(&bvh->frame, node_bounds(nodes));
+}

@@ -1,0 +1,114 @@
+// The state of one ray's search through a tree of boxes.
+//
+// Boxes and triangles are first sifted in float32, with a margin wider than any rounding error, so
+// the sieve never drops a hit. What it lets through is decided in doubles, by one piece of code.
+#ifndef THUD_BVH_SEARCH_H
+#define THUD_BVH_SEARCH_H
+
+#include "bvh/float4.h"
+#include "bvh/frame.h"
+#include "geometry/ray_triangle.h"
+#include "math/ray.h"
+
+// The sieve's margin, as a share of the frame's reach. Its errors add up to at most half of this.
+#define SIEVE_MARGIN 0x1p-19
+
+// A graze closes cracks at T-junctions and open borders. It yields to a true crossing that is at
+// most this share of the reach behind it, which is then the triangle next door.
+#define GRAZE_HANDICAP 0x1p-14
+
+// A direction component is raised to this share of the largest, so that no slab test gives NaN.
+#define LEAST_SLOPE 0x1p-40F
+
+typedef struct RaySearch {
+    // For slab tests, by axis. Depth is measured along the ray's main axis.
+    float entry_origin[4], exit_origin[4]; // the origin, shifted to widen each box by the margin
+    float depth_per_unit[4];
+    unsigned backward; // a bit for each axis on which the ray runs toward the negative side
+    float margin;
+    float limit; // a box that begins deeper than this holds nothing better
+
+    ShearedRay ray;
+    double start; // the distance that was skipped to bring the origin within reach
+    double max;
+    double handicap;
+
+    double rank; // of the best hit so far: its depth, plus any handicap
+    double distance;
+    uint32_t triangle;
+    Vec3 corners[3]; // in the order of the ray's axes
+} RaySearch;
+
+// Moves a far origin along the ray to within `reach` of zero. False if the ray never gets there.
+bool search_approach(Vec3 *origin, Vec3 direction, double reach, double *start);
+
+// `ray` is in the geometry's coordinates, where its direction need not be unit. False for a miss.
+ALWAYS_INLINE bool search_begin(RaySearch *search, const Frame *frame, const Ray *ray) {
+    Vec3 origin = vec3_sub(ray->origin, frame->origin), direction = ray->direction;
+    search->triangle = NO_TRIANGLE;
+    search->start = 0;
+    if (vec3_max_abs(origin) > frame->reach) {
+        Vec3 moved = origin;
+        if (!search_approach(&moved, direction, frame->reach, &search->start) ||
+            search->start > ray->max)
+            return false;
+        origin = moved;
+    }
+    search->ray = sheared_ray(origin, direction);
+    search->max = ray->max;
+    search->handicap = frame->reach * GRAZE_HANDICAP;
+    search->rank = INFINITY;
+    search->margin = (float)(frame->reach * SIEVE_MARGIN);
+    double deepest = (ray->max * (1 + 1e-15) - search->start) * search->ray.speed;
+    search->limit = (float)min_of(deepest, 4 * frame->reach) + search->margin;
+
+    Float4 along = float4_set((float)direction.x, (float)direction.y, (float)direction.z, 1);
+    Float4 from = float4_set((float)origin.x, (float)origin.y, (float)origin.z, 0);
+    Float4 speed = float4_splat((float)search->ray.speed);
+    Float4 signs = float4_set(copysignf(1, (float)direction.x), copysignf(1, (float)direction.y),
+                              copysignf(1, (float)direction.z), 1);
+    Float4 size = float4_max(float4_abs(along), float4_mul(speed, float4_splat(LEAST_SLOPE)));
+    Float4 shift = float4_mul(signs, float4_splat(search->margin));
+    float4_store(search->depth_per_unit, float4_div(float4_mul(speed, signs), size));
+    float4_store(search->entry_origin, float4_add(from, shift));
+    float4_store(search->exit_origin, float4_sub(from, shift));
+    search->backward = float4_at_most(signs, float4_splat(0));
+    return true;
+}
+
+// Keeps the triangle if it is the best hit so far. Its corners are in the order of the ray's axes.
+ALWAYS_INLINE void search_try(RaySearch *search, const Vec3 corners[3], uint32_t triangle) {
+    double depth;
+    Crossing crossing = ray_cross_ordered(&search->ray, corners, &depth);
+    if (crossing == CROSSING_NONE || depth < 0)
+        return;
+    double rank = crossing == CROSSING_GRAZE ? depth + search->handicap : depth;
+    if (rank >= search->rank && (rank > search->rank || triangle > search->triangle))
+        return;
+    double distance = search->start + depth / search->ray.speed;
+    if (distance > search->max)
+        return;
+    search->rank = rank;
+    search->distance = distance;
+    search->triangle = triangle;
+    for (int i = 0; i < 3; i++)
+        search->corners[i] = corners[i];
+    float limit = (float)rank + search->margin;
+    search->limit = limit < search->limit ? limit : search->limit;
+}
+
+// The hit's normal is of any length, perhaps zero, and may face either way.
+ALWAYS_INLINE bool search_finish(const RaySearch *search, RayHit *hit) {
+    if (search->triangle == NO_TRIANGLE)
+        return false;
+    const Vec3 *corners = search->corners;
+    Vec3 ordered = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+    double normal[3];
+    normal[search->ray.axes[0]] = ordered.x;
+    normal[search->ray.axes[1]] = ordered.y;
+    normal[search->ray.axes[2]] = ordered.z;
+    *hit = (RayHit){search->distance, {normal[0], normal[1], normal[2]}, search->triangle};
+    return true;
+}
+
+#endif

@@ -1,0 +1,118 @@
+// Making, changing and reading a heightfield. Its queries are in heightfield_kind.c.
+#include <string.h>
+
+#include "shape/heightfield_data.h"
+
+static void release_members(Shared *shared) {
+    height_tree_free(&((Heightfield *)shared)->tree, shared->allocator);
+}
+
+static Heightfield *allocate(Allocator *allocator, const HeightfieldLayout *layout, double base) {
+    Heightfield *field = shared_create(allocator, sizeof *field, release_members);
+    if (!field)
+        return NULL;
+    field->layout = *layout;
+    field->base = base;
+    field->tree = (HeightTree){.frame.origin = vec3(0, base * layout->height_scale, 0),
+                               .columns = layout->columns,
+                               .rows = layout->rows,
+                               .spacing_x = layout->spacing_x,
+                               .spacing_z = layout->spacing_z,
+                               .height_scale = layout->height_scale};
+    if (height_tree_allocate(&field->tree, allocator) == STATUS_OK)
+        return field;
+    shared_release(field);
+    return NULL;
+}
+
+static double width_of(const HeightfieldLayout *layout) {
+    return max_of((layout->columns - 1) * layout->spacing_x,
+                  (layout->rows - 1) * layout->spacing_z);
+}
+
+Status heightfield_check_layout(const HeightfieldLayout *layout) {
+    if (layout->columns > HEIGHTFIELD_MAX_SIDE || layout->rows > HEIGHTFIELD_MAX_SIDE ||
+        (uint64_t)layout->columns * layout->rows > HEIGHTFIELD_MAX_SAMPLES)
+        return STATUS_TOO_LARGE;
+    bool is_sound = layout->columns >= 2 && layout->rows >= 2 && layout->spacing_x >= MIN_SCALE &&
+                    layout->spacing_z >= MIN_SCALE && is_coordinate(width_of(layout)) &&
+                    is_coordinate(layout->height_scale);
+    return is_sound ? STATUS_OK : STATUS_BAD_INPUT;
+}
+
+static bool is_height(const HeightfieldLayout *layout, double height) {
+    return is_coordinate(height) && is_coordinate(height * layout->height_scale);
+}
+
+Status heightfield_create(Allocator *allocator, const HeightfieldLayout *layout,
+                          HeightSource *height_of, const void *context, Shape *shape) {
+    return heightfield_create_at(allocator, layout, height_of, context, NULL, shape);
+}
+
+Status heightfield_create_at(Allocator *allocator, const HeightfieldLayout *layout,
+                             HeightSource *height_of, const void *context, const double *base,
+                             Shape *shape) {
+    TRY(heightfield_check_layout(layout));
+    size_t count = (size_t)layout->columns * layout->rows;
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        double height = height_of(context, i);
+        if (!is_height(layout, height))
+            return STATUS_BAD_INPUT;
+        low = min_of(low, height);
+        high = max_of(high, height);
+    }
+    double size = max_of(high - low, width_of(layout) / max_of(fabs(layout->height_scale), 1e-30));
+    if (base && !is_height(layout, *base))
+        return STATUS_BAD_INPUT;
+    Heightfield *field =
+        allocate(allocator, layout, base ? *base : frame_choose_origin((low + high) / 2, size));
+    if (!field)
+        return STATUS_NO_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        field->tree.samples[i] = (float)(height_of(context, i) - field->base);
+    height_tree_fit(&field->tree);
+    return shape_from_data(&heightfield_kind, &field->shared, shape);
+}
+
+const HeightfieldLayout *heightfield_layout(const Shape *shape) {
+    return &heightfield_of(shape)->layout;
+}
+
+size_t heightfield_bytes(const Shape *shape) {
+    const HeightTree *tree = &heightfield_of(shape)->tree;
+    return sizeof(Heightfield) + tree->sample_count * sizeof(float) +
+           tree->span_count * sizeof(HeightSpans);
+}
+
+double heightfield_height(const Shape *shape, uint32_t column, uint32_t row) {
+    const Heightfield *field = heightfield_of(shape);
+    return field->base + field->tree.samples[(size_t)row * field->tree.columns + column];
+}
+
+double heightfield_base(const Shape *shape) {
+    return heightfield_of(shape)->base;
+}
+
+static Shared *copy_heightfield(const Shared *data) {
+    const Heightfield *field = (const Heightfield *)data;
+    Heightfield *copy = allocate(data->allocator, &field->layout, field->base);
+    if (!copy)
+        return NULL;
+    copy->tree.frame = field->tree.frame;
+    memcpy(copy->tree.samples, field->tree.samples, field->tree.sample_count * sizeof(float));
+    memcpy(copy->tree.spans, field->tree.spans, field->tree.span_count * sizeof(HeightSpans));
+    return &copy->shared;
+}
+
+Status heightfield_set_height(const Shape *shape, uint32_t column, uint32_t row, double height) {
+    if (!is_height(heightfield_layout(shape), height))
+        return STATUS_BAD_INPUT;
+    Heightfield *field = geometry_unshare(shape->geometry, copy_heightfield);
+    if (!field)
+        return STATUS_NO_MEMORY;
+    field->tree.samples[(size_t)row * field->tree.columns + column] = (float)(height - field->base);
+    height_tree_fit_sample(&field->tree, column, row);
+    geometry_announce_change(shape->geometry);
+    return STATUS_OK;
+}

@@ -1,0 +1,127 @@
+// Making, changing and reading a mesh. Its queries are in mesh_kind.c.
+#include "shape/mesh_data.h"
+
+static void release_members(Shared *shared) {
+    Mesh *mesh = (Mesh *)shared;
+    bvh_free(&mesh->bvh, shared->allocator);
+    memory_free(shared->allocator, mesh->leaf_of_triangle);
+    shared_release(mesh->details.parts);
+    shared_release(mesh->details.rig);
+    shared_release(mesh->details.pose);
+}
+
+Status mesh_create(Allocator *allocator, const Points *vertices, const uint32_t *indices,
+                   size_t triangle_count, Shape *shape) {
+    return mesh_create_at(allocator, vertices, indices, triangle_count, NULL, shape);
+}
+
+Status mesh_create_at(Allocator *allocator, const Points *vertices, const uint32_t *indices,
+                      size_t triangle_count, const Vec3 *origin, Shape *shape) {
+    if (triangle_count > MESH_MAX_TRIANGLES || vertices->count > MESH_MAX_VERTICES)
+        return STATUS_TOO_LARGE;
+    Mesh *mesh = shared_create(allocator, sizeof *mesh, release_members);
+    if (!mesh)
+        return STATUS_NO_MEMORY;
+    mesh->triangle_count = (uint32_t)triangle_count;
+    mesh->vertex_count = (uint32_t)vertices->count;
+    Status status = bvh_build(&mesh->bvh, allocator, vertices, indices, mesh->triangle_count);
+    if (status != STATUS_OK) {
+        shared_release(mesh);
+        return status;
+    }
+    bvh_refit(&mesh->bvh, vertices, origin ? *origin : bvh_choose_origin(&mesh->bvh, vertices));
+    return shape_from_data(&mesh_kind, &mesh->shared, shape);
+}
+
+uint32_t mesh_triangle_count(const Shape *shape) {
+    return mesh_of(shape)->triangle_count;
+}
+
+uint32_t mesh_vertex_count(const Shape *shape) {
+    return mesh_of(shape)->vertex_count;
+}
+
+size_t mesh_bytes(const Shape *shape) {
+    const Bvh *bvh = &mesh_of(shape)->bvh;
+    return sizeof(Mesh) + bvh->block_size + bvh->leaf_vertex_count * sizeof(uint32_t);
+}
+
+MeshDetails *mesh_details(const Shape *shape) {
+    return &mesh_of(shape)->details;
+}
+
+Vec3 mesh_origin(const Shape *shape) {
+    return mesh_of(shape)->bvh.frame.origin;
+}
+
+static Shared *copy_mesh(const Shared *data) {
+    const Mesh *mesh = (const Mesh *)data;
+    Mesh *copy = shared_create(data->allocator, sizeof *copy, release_members);
+    if (!copy || bvh_copy(&copy->bvh, data->allocator, &mesh->bvh) != STATUS_OK) {
+        shared_release(copy);
+        return NULL;
+    }
+    copy->triangle_count = mesh->triangle_count;
+    copy->vertex_count = mesh->vertex_count;
+    copy->details =
+        (MeshDetails){shared_retain(mesh->details.parts), shared_retain(mesh->details.rig),
+                      shared_retain(mesh->details.pose)};
+    return &copy->shared;
+}
+
+Status mesh_set_vertices(const Shape *shape, const Points *vertices) {
+    Mesh *mesh = geometry_unshare(shape->geometry, copy_mesh);
+    if (!mesh)
+        return STATUS_NO_MEMORY;
+    bvh_refit(&mesh->bvh, vertices, bvh_choose_origin(&mesh->bvh, vertices));
+    geometry_announce_change(shape->geometry);
+    return STATUS_OK;
+}
+
+static Status index_triangles(Mesh *mesh) {
+    BvhLink *links = memory_allocate(mesh->shared.allocator, mesh->triangle_count, sizeof *links);
+    if (!links)
+        return STATUS_NO_MEMORY;
+    const Bvh *bvh = &mesh->bvh;
+    for (const BvhLeaf *leaf = bvh_next_leaf(bvh, NULL); leaf; leaf = bvh_next_leaf(bvh, leaf))
+        for (int i = 0; i < leaf->triangle_count; i++)
+            links[leaf_triangles(leaf)[i]] =
+                (BvhLink)(((const char *)leaf - bvh->block) / LINK_UNIT);
+    mesh->leaf_of_triangle = links;
+    return STATUS_OK;
+}
+
+static uint32_t vertex_index(const Bvh *bvh, const BvhLeaf *leaf, int vertex) {
+    return bvh->vertex_indices[leaf->first_vertex + (uint32_t)vertex];
+}
+
+Status mesh_triangle(const Shape *shape, uint32_t triangle, Vec3 corners[3], uint32_t indices[3]) {
+    Mesh *mesh = mesh_of(shape);
+    if (!mesh->leaf_of_triangle)
+        TRY(index_triangles(mesh));
+    const BvhLeaf *leaf = bvh_at(&mesh->bvh, mesh->leaf_of_triangle[triangle]);
+    int i = 0;
+    while (leaf_triangles(leaf)[i] != triangle)
+        i++;
+    for (int corner = 0; corner < 3; corner++) {
+        corners[corner] = mesh_leaf_vertex(mesh, leaf, leaf->corners[corner][i]);
+        indices[corner] = vertex_index(&mesh->bvh, leaf, leaf->corners[corner][i]);
+    }
+    return STATUS_OK;
+}
+
+void mesh_export(const Shape *shape, Vec3 *vertices, uint32_t *indices) {
+    const Mesh *mesh = mesh_of(shape);
+    const Bvh *bvh = &mesh->bvh;
+    const BvhLeaf *leaf = bvh_next_leaf(bvh, NULL);
+    for (uint32_t i = 0; leaf && vertices && i < mesh->vertex_count; i++)
+        vertices[i] = mesh_leaf_vertex(mesh, leaf, 0);
+    for (; leaf; leaf = bvh_next_leaf(bvh, leaf)) {
+        for (int i = 0; vertices && i < leaf->vertex_count; i++)
+            vertices[vertex_index(bvh, leaf, i)] = mesh_leaf_vertex(mesh, leaf, i);
+        for (int i = 0; indices && i < leaf->triangle_count; i++)
+            for (int corner = 0; corner < 3; corner++)
+                indices[(size_t)leaf_triangles(leaf)[i] * 3 + (size_t)corner] =
+                    vertex_index(bvh, leaf, leaf->corners[corner][i]);
+    }
+}

@@ -1,0 +1,108 @@
+// How a mesh answers queries.
+#include "shape/mesh_data.h"
+#include "shape/rays.h"
+#include "shape/surface.h"
+#include "shape/surface_rays.h"
+
+_Static_assert((int)BVH_MAX_DEPTH <= (int)SURFACE_MAX_DEPTH, "searches size their stacks by this");
+
+enum { RAYS_PER_BATCH = 128 };
+
+static bool raycast(const Shape *shape, const Ray *ray, RayHit *hit) {
+    const Bvh *bvh = &mesh_of(shape)->bvh;
+    Ray local = ray_to_local(shape, ray);
+    if (!bvh->kernel->raycast(bvh, &local, hit))
+        return false;
+    hit->normal = normal_to_world(shape, hit->normal, ray->direction);
+    return true;
+}
+
+static bool blocks_ray(const Shape *shape, const Ray *ray) {
+    const Bvh *bvh = &mesh_of(shape)->bvh;
+    Ray local = ray_to_local(shape, ray);
+    return bvh->kernel->blocks_ray(bvh, &local);
+}
+
+static void raycast_batch(const Shape *shape, const Ray *rays, size_t count, RayHit *hits) {
+    const Bvh *bvh = &mesh_of(shape)->bvh;
+    Ray local[RAYS_PER_BATCH];
+    for (size_t first = 0; first < count; first += RAYS_PER_BATCH) {
+        size_t length = count - first < RAYS_PER_BATCH ? count - first : RAYS_PER_BATCH;
+        for (size_t i = 0; i < length; i++)
+            local[i] = ray_to_local(shape, &rays[first + i]);
+        bvh->kernel->raycast_batch(bvh, local, length, hits + first);
+        for (size_t i = first; i < first + length; i++) {
+            if (hits[i].triangle == NO_TRIANGLE)
+                hits[i].distance = RAY_MISS;
+            else
+                hits[i].normal = normal_to_world(shape, hits[i].normal, rays[i].direction);
+        }
+    }
+}
+
+static SurfaceNode root(const Shape *shape) {
+    const Frame *frame = &mesh_of(shape)->bvh.frame;
+    return (SurfaceNode){aabb_translate(frame->bounds, frame->origin), 0, false};
+}
+
+static int children(const Shape *shape, const SurfaceNode *parent, SurfaceNode *found) {
+    const Bvh *bvh = &mesh_of(shape)->bvh;
+    const BvhNode *node = bvh_at(bvh, (BvhLink)parent->id);
+    int count = (int)node->child_count;
+    for (int i = 0; i < count; i++)
+        found[i] = (SurfaceNode){aabb_translate(node_child_bounds(node, i), bvh->frame.origin),
+                                 node->children[i], link_is_leaf(node->children[i])};
+    return count;
+}
+
+static SurfaceTriangle triangle_of(const Shape *shape, const BvhLeaf *leaf, int i) {
+    SurfaceTriangle triangle;
+    triangle.index = leaf_triangles(leaf)[i];
+    for (int corner = 0; corner < 3; corner++)
+        triangle.corners[corner] =
+            shape_to_world(shape, mesh_leaf_vertex(mesh_of(shape), leaf, leaf->corners[corner][i]));
+    return triangle;
+}
+
+static int triangles(const Shape *shape, const SurfaceNode *node, SurfaceTriangle *found) {
+    const BvhLeaf *leaf = bvh_at(&mesh_of(shape)->bvh, (BvhLink)node->id);
+    for (int i = 0; i < leaf->triangle_count; i++)
+        found[i] = triangle_of(shape, leaf, i);
+    return leaf->triangle_count;
+}
+
+typedef struct BoxVisit {
+    const Shape *shape;
+    TriangleVisitor *visit;
+    void *context;
+} BoxVisit;
+
+static bool visit_leaf(void *context, const BvhLeaf *leaf, unsigned chosen) {
+    const BoxVisit *visit = context;
+    for (; chosen; chosen &= chosen - 1) {
+        SurfaceTriangle triangle = triangle_of(visit->shape, leaf, lowest_bit(chosen));
+        if (!visit->visit(visit->context, &triangle))
+            return false;
+    }
+    return true;
+}
+
+static bool visit_box(const Shape *shape, Aabb box, TriangleVisitor *visit, void *context) {
+    return bvh_visit_box(&mesh_of(shape)->bvh, surface_query_box(shape, box), visit_leaf,
+                         &(BoxVisit){shape, visit, context});
+}
+
+static const SurfaceKind mesh_surface = {.root = root,
+                                         .children = children,
+                                         .triangles = triangles,
+                                         .visit_box = visit_box,
+                                         .blocks_ray = blocks_ray,
+                                         .raycast_batch = raycast_batch};
+
+const ShapeKind mesh_kind = {.name = "mesh",
+                             .family = FAMILY_SURFACE,
+                             .scaling = SCALE_ANY,
+                             .bounds = surface_bounds,
+                             .raycast = raycast,
+                             .outline = surface_outline,
+                             .surface = &mesh_surface};
