@@ -6,6 +6,9 @@
 #include "binding/module.h"
 #include "binding/results.h"
 #include "binding/shapes/shape.h"
+#include "binding/state.h"
+#include "binding/vertices.h"
+#include "shape/hull.h"
 #include "shape/primitives.h"
 
 static bool is(const char *name, const char *field) {
@@ -52,6 +55,21 @@ static int new_plane(lua_State *L) {
     Args args = args_begin(L, 1);
     Vec3 point = args_point(&args, "point");
     return shape_push(L, plane_shape(point, args_direction(&args, "normal")));
+}
+
+static Points args_some_vertices(lua_State *L) {
+    Args args = args_begin(L, 1);
+    Points points = args_vertices(&args, "vertices");
+    if (points.count == 0)
+        raise_at(L, (Place){1, "vertices"}, "needs at least one point");
+    return points;
+}
+
+static int new_hull(lua_State *L) {
+    Points points = args_some_vertices(L);
+    Shape *shape = shape_push_blank(L);
+    check_status(L, hull_create(state_allocator(L), &points, shape));
+    return shape_finish(L);
 }
 
 static int push_radius_field(lua_State *L, const Shape *shape, const char *name) {
@@ -102,6 +120,7 @@ static void define_classes(lua_State *L) {
         {&obb_kind, NULL, push_box_field, NULL},
         {&capsule_kind, NULL, push_capsule_field, NULL},
         {&plane_kind, plane_methods, push_plane_field, NULL},
+        {&hull_kind, NULL, NULL, NULL},
     };
     for (size_t i = 0; i < COUNT_OF(classes); i++)
         shape_class_define(L, &classes[i]);
@@ -109,7 +128,7 @@ static void define_classes(lua_State *L) {
 
 void open_solids(lua_State *L) {
     static const luaL_Reg constructors[] = {
-        {"capsule", new_capsule}, {"plane", new_plane}, {NULL, NULL}};
+        {"capsule", new_capsule}, {"plane", new_plane}, {"hull", new_hull}, {NULL, NULL}};
     define_classes(L);
     set_functions(L, constructors);
     constructor_push(L, new_sphere, NULL);
