@@ -4,10 +4,11 @@
 #include "base/array.h"
 #include "binding/constructor.h"
 #include "binding/module.h"
-#include "binding/results.h"
+#include "binding/shapes/point_list.h"
 #include "binding/shapes/shape.h"
 #include "binding/state.h"
 #include "binding/vertices.h"
+#include "shape/bounds.h"
 #include "shape/hull.h"
 #include "shape/primitives.h"
 
@@ -72,6 +73,25 @@ static int new_hull(lua_State *L) {
     return shape_finish(L);
 }
 
+static int fit_sphere(lua_State *L) {
+    Points points = args_some_vertices(L);
+    PointSet set = point_set_of(&points);
+    return shape_push(L, sphere_around(&set, 0));
+}
+
+static int fit_aabb(lua_State *L) {
+    Points points = args_some_vertices(L);
+    return shape_push(L, aabb_shape(points_bounds(&points)));
+}
+
+static int fit_obb(lua_State *L) {
+    Points points = args_some_vertices(L);
+    PointSet set = point_set_of(&points);
+    Shape box;
+    check_status(L, obb_around(state_allocator(L), &set, 0, &box));
+    return shape_push(L, box);
+}
+
 static int push_radius_field(lua_State *L, const Shape *shape, const char *name) {
     if (!is(name, "radius"))
         return 0;
@@ -112,12 +132,44 @@ static int signed_distance(lua_State *L) {
     return 1;
 }
 
+static const Shape *other_of_kind(lua_State *L, const ShapeKind *kind) {
+    Args args = args_begin(L, 2);
+    const Shape *other = args_shape(&args, "other");
+    if (other->kind != kind)
+        raise_expected(L, (Place){2, "other"}, 2, kind->name);
+    return other;
+}
+
+static int merge_spheres(lua_State *L) {
+    const Shape *self = self_shape_of_kind(L, &sphere_kind);
+    return shape_push(L, sphere_merge(self, other_of_kind(L, &sphere_kind)));
+}
+
+static int merge_aabbs(lua_State *L) {
+    Aabb own = shape_bounds(self_shape_of_kind(L, &aabb_kind));
+    return shape_push(L, aabb_shape(aabb_merge(own, shape_bounds(other_of_kind(L, &aabb_kind)))));
+}
+
+static int corners(lua_State *L) {
+    const Shape *self = self_shape(L);
+    if (self->kind != &aabb_kind && self->kind != &obb_kind)
+        raise_expected(L, (Place){1, "self"}, 1, "aabb or obb");
+    Vec3 points[BOX_CORNERS];
+    box_corners(self, points);
+    List list = point_list_begin(L);
+    return point_list_finish_with(&list, points, BOX_CORNERS);
+}
+
 static void define_classes(lua_State *L) {
+    static const luaL_Reg sphere_methods[] = {{"merge", merge_spheres}, {NULL, NULL}};
+    static const luaL_Reg aabb_methods[] = {
+        {"merge", merge_aabbs}, {"corners", corners}, {NULL, NULL}};
+    static const luaL_Reg obb_methods[] = {{"corners", corners}, {NULL, NULL}};
     static const luaL_Reg plane_methods[] = {{"signed_distance", signed_distance}, {NULL, NULL}};
     static const ShapeClass classes[] = {
-        {&sphere_kind, NULL, push_sphere_field, NULL},
-        {&aabb_kind, NULL, push_aabb_field, NULL},
-        {&obb_kind, NULL, push_box_field, NULL},
+        {&sphere_kind, sphere_methods, push_sphere_field, NULL},
+        {&aabb_kind, aabb_methods, push_aabb_field, NULL},
+        {&obb_kind, obb_methods, push_box_field, NULL},
         {&capsule_kind, NULL, push_capsule_field, NULL},
         {&plane_kind, plane_methods, push_plane_field, NULL},
         {&hull_kind, NULL, NULL, NULL},
@@ -126,15 +178,18 @@ static void define_classes(lua_State *L) {
         shape_class_define(L, &classes[i]);
 }
 
+static void add_with_fit(lua_State *L, const char *name, lua_CFunction construct,
+                         lua_CFunction fit) {
+    constructor_push(L, construct, (const luaL_Reg[]){{"fit", fit}, {NULL, NULL}});
+    lua_setfield(L, -2, name);
+}
+
 void open_solids(lua_State *L) {
     static const luaL_Reg constructors[] = {
         {"capsule", new_capsule}, {"plane", new_plane}, {"hull", new_hull}, {NULL, NULL}};
     define_classes(L);
     set_functions(L, constructors);
-    constructor_push(L, new_sphere, NULL);
-    lua_setfield(L, -2, "sphere");
-    constructor_push(L, new_aabb, NULL);
-    lua_setfield(L, -2, "aabb");
-    constructor_push(L, new_obb, NULL);
-    lua_setfield(L, -2, "obb");
+    add_with_fit(L, "sphere", new_sphere, fit_sphere);
+    add_with_fit(L, "aabb", new_aabb, fit_aabb);
+    add_with_fit(L, "obb", new_obb, fit_obb);
 }

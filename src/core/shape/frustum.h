@@ -39,9 +39,8 @@ Frustum frustum_from_camera(const Camera *camera);
 // what is wrong with it.
 const char *frustum_from_matrix(const Mat4 *matrix, DepthRange depth, Frustum *frustum);
 
-// Whether the picture is a mirror image; frustum_flip_y makes it upside down instead, or back.
+// Whether the picture is a mirror image of the world.
 bool frustum_is_mirrored(const Frustum *frustum);
-void frustum_flip_y(Frustum *frustum);
 
 // The nearest that an upright, symmetric perspective camera comes to the frustum.
 Camera frustum_camera(const Frustum *frustum);
@@ -63,13 +62,16 @@ static inline bool frustum_is_bounded(const Frustum *frustum) {
     return frustum->plane_count == FRUSTUM_MAX_PLANES;
 }
 
+// The greatest (p − origin) · direction over the frustum's points. May be infinite.
+double frustum_reach(const Frustum *frustum, Vec3 direction);
+
 // Conservative, and infinite on the sides where the frustum is.
 Aabb frustum_bounds(const Frustum *frustum);
 
 // A quick test, plane by plane: true only if the box, which may be infinite, is wholly outside.
 bool frustum_culls(const Frustum *frustum, Aabb box);
 
-// These three are exact, and touching counts. None allocates.
+// These three are exact, and touching counts, to within rounding. None allocates.
 bool frustum_contains_point(const Frustum *frustum, Vec3 point);
 bool frustum_contains(const Frustum *frustum, const Shape *shape);
 bool frustum_intersects(const Frustum *frustum, const Shape *shape);

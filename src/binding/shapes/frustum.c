@@ -1,0 +1,212 @@
+#include "binding/shapes/frustum.h"
+
+#include "binding/constructor.h"
+#include "binding/module.h"
+#include "binding/options.h"
+#include "binding/shapes/matrix.h"
+#include "binding/shapes/point_list.h"
+#include "binding/shapes/shape.h"
+#include "shape/outline.h"
+
+// Keeps the products of a frustum's numbers within range.
+#define MIN_SPREAD 1e-12
+
+const ObjectType frustum_type = {"frustum", sizeof(FrustumObject)};
+
+static FrustumObject *self_frustum(lua_State *L) {
+    return value_object(L, 1, (Place){1, "self"}, &frustum_type);
+}
+
+static int push_frustum(lua_State *L, FrustumObject value) {
+    *(FrustumObject *)object_push(L, &frustum_type) = value;
+    return 1;
+}
+
+static double checked_spread(lua_State *L, Place place, double value) {
+    if (value < MIN_SPREAD)
+        raise_at(L, place, "must be at least 1e-12, got %g", value);
+    return value;
+}
+
+static double options_spread(const Options *options, const char *key, double fallback) {
+    return checked_spread(options->L, options_place(options, key),
+                          options_number(options, key, NUMBER_POSITIVE, fallback));
+}
+
+static void read_lens(const Options *options, Camera *camera) {
+    lua_State *L = options->L;
+    camera->fov = options_spread(options, "fov", camera->fov);
+    if (camera->fov >= PI)
+        raise_at(L, options_place(options, "fov"), "must be less than pi radians, got %g",
+                 camera->fov);
+    camera->aspect = options_spread(options, "aspect", camera->aspect);
+    camera->near_depth = options_number(options, "near", NUMBER_SIZE, camera->near_depth);
+    camera->far_depth = options_number(options, "far", NUMBER_REACH, camera->far_depth);
+    if (camera->far_depth > MAX_COORDINATE)
+        camera->far_depth = INFINITY;
+    if (camera->far_depth <= camera->near_depth)
+        raise_at(L, options_place(options, "far"), "must be greater than near, got %g and %g",
+                 camera->far_depth, camera->near_depth);
+}
+
+// Returns `object` with the options of argument `index` applied.
+static FrustumObject with_camera_options(lua_State *L, int index, FrustumObject object) {
+    static const char *const keys[] = {"position", "target", "up",  "fov",
+                                       "aspect",   "near",   "far", NULL};
+    Args args = args_begin(L, index);
+    Options options = args_options(&args, "options", keys);
+    Camera *camera = &object.camera;
+    camera->position = options_point(&options, "position", camera->position);
+    Place target = options_place(&options, "target");
+    if (options_push(&options, target.name)) {
+        object.target = value_point(L, -1, target);
+        object.has_target = true;
+    }
+    if (object.has_target) {
+        if (vec3_equal(object.target, camera->position))
+            raise_at(L, target, "must differ from position");
+        camera->forward = vec3_normalize(vec3_sub(object.target, camera->position));
+    }
+    Place up = options_place(&options, "up");
+    if (options_push(&options, up.name))
+        camera->up = unit_direction(L, up, value_point(L, -1, up));
+    read_lens(&options, camera);
+    object.frustum = frustum_from_camera(camera);
+    return object;
+}
+
+static int construct(lua_State *L) {
+    FrustumObject defaults = {.object = {&frustum_type},
+                              .camera = {.forward = {0, 0, -1},
+                                         .up = {0, 1, 0},
+                                         .fov = PI / 3,
+                                         .aspect = 1,
+                                         .near_depth = 0.1,
+                                         .far_depth = 1000}};
+    return push_frustum(L, with_camera_options(L, 1, defaults));
+}
+
+static int set(lua_State *L) {
+    FrustumObject *self = self_frustum(L);
+    *self = with_camera_options(L, 2, *self);
+    lua_settop(L, 1);
+    return 1;
+}
+
+static Mat4 product_of(const Mat4 *left, const Mat4 *right) {
+    Mat4 product = {{{0}}};
+    for (int row = 0; row < 4; row++)
+        for (int column = 0; column < 4; column++)
+            for (int i = 0; i < 4; i++)
+                product.rows[row][column] += left->rows[row][i] * right->rows[i][column];
+    return product;
+}
+
+static Frustum checked_frustum(lua_State *L, Place place, const Mat4 *matrix, DepthRange depth) {
+    Frustum frustum;
+    const char *refusal = frustum_from_matrix(matrix, depth, &frustum);
+    if (refusal)
+        raise_at(L, place, "%s", refusal);
+    return frustum;
+}
+
+static int from_matrix(lua_State *L) {
+    static const char *const keys[] = {"view", "layout", "depth", "y_down", NULL};
+    static const char *const layouts[] = {"row", "column", NULL};
+    static const char *const depths[] = {"gl", "zero_to_one", "reversed", NULL};
+    Args args = args_begin(L, 1);
+    Place place = args_take(&args, "matrix");
+    Options options = args_options(&args, "options", keys);
+    bool is_by_column = options_choice(&options, "layout", layouts, 0) == 1;
+    DepthRange depth = (DepthRange)options_choice(&options, "depth", depths, DEPTH_GL);
+    Mat4 matrix = value_matrix(L, place.argument, place, is_by_column);
+    if (options_push(&options, "view")) {
+        Mat4 view = value_matrix(L, -1, options_place(&options, "view"), is_by_column);
+        matrix = product_of(&matrix, &view);
+    }
+    Frustum frustum = checked_frustum(L, place, &matrix, depth);
+    // A perspective matrix that seems to mirror the world is one whose y runs down, as LÖVR's does.
+    if (options_boolean(&options, "y_down",
+                        frustum.is_perspective && frustum_is_mirrored(&frustum))) {
+        for (int column = 0; column < 4; column++)
+            matrix.rows[1][column] = -matrix.rows[1][column];
+        frustum = checked_frustum(L, place, &matrix, depth);
+    }
+    return push_frustum(L, (FrustumObject){.object = {&frustum_type},
+                                           .frustum = frustum,
+                                           .camera = frustum_camera(&frustum)});
+}
+
+static int contains(lua_State *L) {
+    const Frustum *frustum = &self_frustum(L)->frustum;
+    const Shape *shape = shape_test(L, 2);
+    Args args = args_begin(L, 2);
+    lua_pushboolean(L, shape ? frustum_contains(frustum, shape)
+                             : frustum_contains_point(frustum, args_point(&args, "point")));
+    return 1;
+}
+
+static int intersects(lua_State *L) {
+    const Frustum *frustum = &self_frustum(L)->frustum;
+    Args args = args_begin(L, 2);
+    lua_pushboolean(L, frustum_intersects(frustum, args_shape(&args, "shape")));
+    return 1;
+}
+
+static double args_side(Args *args, const char *name) {
+    Place place = {args->next, name};
+    return checked_spread(args->L, place, args_number(args, name, NUMBER_POSITIVE));
+}
+
+static int ray(lua_State *L) {
+    const Frustum *frustum = &self_frustum(L)->frustum;
+    Args args = args_begin(L, 2);
+    double px = args_number(&args, "px", NUMBER_COORDINATE);
+    double py = args_number(&args, "py", NUMBER_COORDINATE);
+    double width = args_side(&args, "width");
+    double height = args_side(&args, "height");
+    Ray picking = frustum_ray(frustum, 2 * px / width - 1, 1 - 2 * py / height);
+    push_xyz(L, picking.origin);
+    push_xyz(L, picking.direction);
+    return 6;
+}
+
+static int project(lua_State *L) {
+    const Frustum *frustum = &self_frustum(L)->frustum;
+    Args args = args_begin(L, 2);
+    Vec3 point = args_point(&args, "point");
+    double width = args_side(&args, "width");
+    double height = args_side(&args, "height");
+    double x, y;
+    if (!frustum_project(frustum, point, &x, &y))
+        return push_miss(L);
+    lua_pushnumber(L, (1 + x) / 2 * width);
+    lua_pushnumber(L, (1 - y) / 2 * height);
+    return 2;
+}
+
+static int corners(lua_State *L) {
+    Vec3 points[FRUSTUM_CORNERS];
+    frustum_corners(&self_frustum(L)->frustum, points);
+    List list = point_list_begin(L);
+    return point_list_finish_with(&list, points, FRUSTUM_CORNERS);
+}
+
+static int lines(lua_State *L) {
+    Vec3 points[FRUSTUM_CORNERS];
+    frustum_corners(&self_frustum(L)->frustum, points);
+    List list = point_list_begin(L);
+    outline_box(points, point_list_add_line, &list);
+    return point_list_finish_lines(&list);
+}
+
+void open_frustum(lua_State *L) {
+    static const luaL_Reg members[] = {{"from_matrix", from_matrix}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"set", set},         {"contains", contains}, {"intersects", intersects}, {"ray", ray},
+        {"project", project}, {"corners", corners},   {"lines", lines},           {NULL, NULL}};
+    class_define(L, &frustum_type, frustum_type.name, methods, NULL);
+    lua_pop(L, 1);
+    constructor_push(L, construct, members);
+    lua_setfield(L, -2, "frustum");
+}

@@ -1,0 +1,144 @@
+#include "shape/bounds.h"
+
+#include <float.h>
+
+#include "geometry/fit.h"
+#include "shape/primitives.h"
+#include "shape/surface.h"
+
+typedef struct Record {
+    Vec3 point;
+    double score;
+} Record;
+
+typedef struct PendingNode {
+    SurfaceNode node;
+    double ceiling; // no vertex under it scores more
+} PendingNode;
+
+static void challenge(Record *record, const Probe *probe, Vec3 point) {
+    double score = probe_score(probe, point);
+    if (score > record->score)
+        *record = (Record){point, score};
+}
+
+static double ceiling_of(const Shape *shape, const Probe *probe, Aabb local) {
+    if (!vec3_is_zero(probe->direction)) {
+        Vec3 direction = mat3_apply_transposed(&shape->basis, probe->direction);
+        return probe_score(probe, shape_to_world(shape, aabb_farthest_along(local, direction)));
+    }
+    Aabb box = shape_box_to_world(shape, local);
+    return probe_score(probe, aabb_farthest_along(box, vec3_sub(aabb_center(box), probe->origin)));
+}
+
+// Pushes the children of a node with the most promising on top, and returns how many.
+static int push_children(const Shape *shape, const Probe *probe, const SurfaceNode *node,
+                         PendingNode *top) {
+    SurfaceNode children[SURFACE_MAX_CHILDREN];
+    int count = shape->kind->surface->children(shape, node, children);
+    for (int i = 0; i < count; i++) {
+        PendingNode child = {children[i], ceiling_of(shape, probe, children[i].bounds)};
+        int at = i;
+        for (; at > 0 && top[at - 1].ceiling > child.ceiling; at--)
+            top[at] = top[at - 1];
+        top[at] = child;
+    }
+    return count;
+}
+
+static Vec3 surface_extreme(const Shape *shape, const Probe *probe) {
+    Record record = {shape->position, -INFINITY};
+    PendingNode stack[SURFACE_MAX_DEPTH * SURFACE_MAX_CHILDREN];
+    stack[0] = (PendingNode){shape->kind->surface->root(shape), INFINITY};
+    for (int depth = 1; depth > 0;) {
+        PendingNode pending = stack[--depth];
+        if (pending.ceiling <= record.score)
+            continue;
+        if (!pending.node.is_leaf) {
+            depth += push_children(shape, probe, &pending.node, stack + depth);
+            continue;
+        }
+        SurfaceTriangle triangles[SURFACE_MAX_LEAF_TRIANGLES];
+        int count = shape->kind->surface->triangles(shape, &pending.node, triangles);
+        for (int i = 0; i < count; i++)
+            for (int corner = 0; corner < 3; corner++)
+                challenge(&record, probe, triangles[i].corners[corner]);
+    }
+    return record.point;
+}
+
+Vec3 shape_extreme(const Shape *shape, const Probe *probe) {
+    if (shape->kind->family == FAMILY_SURFACE)
+        return surface_extreme(shape, probe);
+    if (!vec3_is_zero(probe->direction))
+        return vec3_add(shape->position, shape->kind->support(shape, probe->direction));
+    Record record = {shape->position, -INFINITY};
+    for (size_t i = 0, count = shape->kind->corner_count(shape); i < count; i++)
+        challenge(&record, probe, vec3_add(shape->position, shape->kind->corner(shape, i)));
+    return record.point;
+}
+
+static Vec3 extreme_of_context(const void *shape, const Probe *probe) {
+    return shape_extreme(shape, probe);
+}
+
+static PointSet points_of_shape(const Shape *shape) {
+    PointSet set = {extreme_of_context, shape, aabb_empty()};
+    for (int side = 0; side < 6; side++) {
+        Vec3 direction = vec3_along(side / 2, side % 2 ? 1 : -1);
+        set.bounds = aabb_include(set.bounds, point_set_extreme(&set, vec3_splat(0), direction));
+    }
+    return set;
+}
+
+// A shape's corners are rounded when they are put in the world, and may be again by another query.
+static double rounding_of(const Shape *shape, Aabb bounds) {
+    double size = max_of(vec3_max_abs(bounds.min), vec3_max_abs(bounds.max));
+    return 4 * DBL_EPSILON * (size + vec3_max_abs(shape->position) + shape->radius);
+}
+
+Shape sphere_around(const PointSet *points, double radius) {
+    Ball ball = fit_ball(points);
+    return sphere_shape(ball.center, ball.radius + radius);
+}
+
+Status obb_around(Allocator *allocator, const PointSet *points, double radius, Shape *box) {
+    TurnedBox fitted;
+    TRY(fit_box(allocator, points, &fitted));
+    *box = obb_shape(fitted.center, vec3_add(fitted.half, vec3_splat(radius)), fitted.rotation);
+    return STATUS_OK;
+}
+
+Shape shape_bounding_sphere(const Shape *shape) {
+    if (shape->kind == &sphere_kind)
+        return sphere_shape(shape->position, shape->radius);
+    PointSet points = points_of_shape(shape);
+    return sphere_around(&points, shape->radius + rounding_of(shape, points.bounds));
+}
+
+Shape shape_bounding_aabb(const Shape *shape) {
+    return aabb_shape(shape->kind->family == FAMILY_SURFACE ? points_of_shape(shape).bounds
+                                                            : shape_bounds(shape));
+}
+
+Status shape_bounding_obb(Allocator *allocator, const Shape *shape, Shape *box) {
+    if (shape->kind == &obb_kind) {
+        *box = obb_shape(shape->position, shape->extent, shape->rotation);
+        return STATUS_OK;
+    }
+    PointSet points = points_of_shape(shape);
+    return obb_around(allocator, &points, shape->radius, box);
+}
+
+Shape sphere_merge(const Shape *a, const Shape *b) {
+    double apart = vec3_distance(a->position, b->position);
+    if (apart + b->radius <= a->radius)
+        return shape_bounding_sphere(a);
+    if (apart + a->radius <= b->radius)
+        return shape_bounding_sphere(b);
+    Vec3 center =
+        vec3_lerp(a->position, b->position, (apart + b->radius - a->radius) / (2 * apart));
+    // Measuring from the centre as it was rounded leaves neither sphere outside.
+    return sphere_shape(center, max_of(vec3_distance(center, a->position) + a->radius,
+                                       vec3_distance(center, b->position) + b->radius));
+}

@@ -1,0 +1,22 @@
+// Tight bounds of a shape as it now stands. No shape here is a half-space.
+#ifndef THUD_SHAPE_BOUNDS_H
+#define THUD_SHAPE_BOUNDS_H
+
+#include "geometry/extremes.h"
+#include "shape/shape.h"
+
+// The vertex of a surface, or the corner of a convex shape's core, that scores most.
+Vec3 shape_extreme(const Shape *shape, const Probe *probe);
+
+Shape shape_bounding_sphere(const Shape *shape);
+Shape shape_bounding_aabb(const Shape *shape);
+Status shape_bounding_obb(Allocator *allocator, const Shape *shape, Shape *box);
+
+// The same for points, each grown by `radius`.
+Shape sphere_around(const PointSet *points, double radius);
+Status obb_around(Allocator *allocator, const PointSet *points, double radius, Shape *box);
+
+// The smallest sphere that holds two others.
+Shape sphere_merge(const Shape *a, const Shape *b);
+
+#endif
