@@ -44,6 +44,10 @@ static inline double load_f64(const uint8_t *at) {
     return value;
 }
 
+static inline Vec3 load_f32_point(const uint8_t *at) {
+    return vec3(load_f32(at), load_f32(at + 4), load_f32(at + 8));
+}
+
 static inline void store_u32(uint8_t *at, uint32_t value) {
     for (int i = 0; i < 4; i++)
         at[i] = (uint8_t)(value >> 8 * i);
@@ -77,6 +81,10 @@ typedef struct ByteWriter {
     ARRAY(uint8_t) bytes;
     bool is_out_of_memory;
 } ByteWriter;
+
+static inline Bytes writer_bytes(const ByteWriter *writer) {
+    return (Bytes){writer->bytes.items, writer->bytes.count};
+}
 
 // Appends `size` bytes for the caller to fill. NULL if memory ran out.
 uint8_t *writer_extend(ByteWriter *writer, size_t size);

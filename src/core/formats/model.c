@@ -56,8 +56,10 @@ Status model_to_mesh(Source *source, Model *model, const ModelOptions *options, 
     if (model->rig && !rig_transform(model->rig, &basis))
         return file_fail(&source->error, "a bone lies beyond 1e12");
     Points points = points_of(model->vertices.items, model->vertices.count);
-    TRY(mesh_create(source->allocator, &points, model->indices.items, model_triangle_count(model),
-                    shape));
+    Vec3 origin = apply_options(options, model->origin);
+    bool keeps_origin = model->has_origin && vec3_equal(options->scale, vec3_splat(1));
+    TRY(mesh_create_at(source->allocator, &points, model->indices.items,
+                       model_triangle_count(model), keeps_origin ? &origin : NULL, shape));
     MeshDetails *details = mesh_details(shape);
     details->parts = shared_retain(model->parts);
     details->rig = shared_retain(model->rig);

@@ -15,6 +15,8 @@ typedef struct Model {
     IndexArray indices; // three to a triangle, from 0, and in range
     Parts *parts;       // or NULL
     struct Rig *rig;    // or NULL
+    bool has_origin;    // the vertices are float32 offsets from `origin`, and are to stay so
+    Vec3 origin;
 } Model;
 
 // A reader may leave the model half filled when it fails: its caller frees it.

@@ -58,8 +58,8 @@ static bool append_part(char *path, const char *part, size_t length) {
     return true;
 }
 
-// Returns NULL, or else why the name is refused.
-static const char *clean_path(const char *name, size_t length, char *path) {
+const char *side_file_path(const char *name, size_t length, char path[MAX_SIDE_FILE_NAME + 1]) {
+    path[0] = '\0';
     if (length > MAX_SIDE_FILE_NAME)
         return "its name is too long";
     if (length > 0 && (is_separator(name[0]) || memchr(name, ':', length)))
@@ -78,11 +78,11 @@ static const char *clean_path(const char *name, size_t length, char *path) {
 }
 
 Status source_read_side_file(Source *source, const char *name, size_t length, Bytes *bytes) {
-    char path[MAX_SIDE_FILE_NAME + 1] = "";
+    char path[MAX_SIDE_FILE_NAME + 1];
     FileError error = {0};
-    const char *refusal = clean_path(name, length, path);
+    const char *refusal = side_file_path(name, length, path);
     if (!refusal && !source->read_side_file)
-        refusal = "give the option read_file, a function that reads it";
+        refusal = NO_SIDE_FILE_READER;
     Status status = refusal ? file_fail(&error, "%s", refusal)
                             : source->read_side_file(source->context, path, bytes, &error);
     if (status != STATUS_OK)

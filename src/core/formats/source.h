@@ -21,6 +21,8 @@ typedef struct FileError {
 // The bytes last until the model has been read, and asking for a name again costs nothing.
 typedef Status SideFileReader(void *context, const char *name, Bytes *bytes, FileError *error);
 
+#define NO_SIDE_FILE_READER "give the option read_file, a function that reads it"
+
 typedef struct Source {
     Allocator *allocator;
     Bytes bytes;
@@ -43,8 +45,11 @@ typedef struct Quoted {
 // A piece of a file, shortened and without control characters, for a message: `quoted(...).text`.
 Quoted quoted(const void *text, size_t length);
 
-// `name` is as the model gives it, with any percent escapes undone. A URL, an absolute path and a
-// path that leaves the model's folder are refused.
+// Turns a name as a model gives it, with any percent escapes undone, into one for a SideFileReader.
+// Returns NULL, or else why it is refused: a URL, an absolute path, a path that leaves the folder.
+const char *side_file_path(const char *name, size_t length, char path[MAX_SIDE_FILE_NAME + 1]);
+
+// `name` is as for side_file_path.
 Status source_read_side_file(Source *source, const char *name, size_t length, Bytes *bytes);
 
 #endif

@@ -1,0 +1,10 @@
+// The functions that open_files puts in the module.
+#ifndef THUD_BINDING_FILES_FILES_H
+#define THUD_BINDING_FILES_FILES_H
+
+#include "binding/compat.h"
+
+extern const luaL_Reg model_file_functions[]; // in thud
+extern const luaL_Reg height_map_functions[]; // in thud.heightfield
+
+#endif

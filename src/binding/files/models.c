@@ -1,0 +1,78 @@
+#include "binding/files/files.h"
+#include "binding/files/request.h"
+#include "binding/files/side_files.h"
+#include "binding/shapes/shape.h"
+
+static const char *refusal_of(const Format *format) {
+    if (format->kind == FORMAT_RAW || format->kind == FORMAT_PNG)
+        return "it is a height map: use thud.heightfield.load or thud.heightfield.decode";
+    if (format->kind == FORMAT_UNKNOWN)
+        return "unknown format: the extension must be obj, gltf, glb, stl, fbx, x, dae or thud";
+    return NULL;
+}
+
+static ModelOptions read_model_options(const Options *options) {
+    static const char *const ups[] = {"y", "z", NULL};
+    Vec3 scale = options_scale(options, "scale", vec3_splat(1));
+    for (int axis = 0; axis < 3; axis++)
+        if (fabs(vec3_axis(scale, axis)) < MIN_SCALE)
+            raise_at(options->L, options_place(options, "scale"),
+                     "must not be zero, or nearer to it than 1e-12");
+    return (ModelOptions){scale, options_choice(options, "up", ups, 0) == 1};
+}
+
+static Status read_as(Request *request, FormatKind kind, const ModelOptions *options) {
+    return format_read_model(&request->source, kind, options, shape_push_blank(request->L));
+}
+
+static Status read_through_assimp(Request *request, const SideFiles *side_files,
+                                  const ModelOptions *options) {
+    lua_pushstring(request->L, request->format->extension);
+    lua_pushvalue(request->L, side_files->reader);
+    TRY(request_convert(request, "convert", 2));
+    return read_as(request, FORMAT_BAKED, options);
+}
+
+// What side_files_push takes is on top of the stack.
+static int read_model(Request *request, const ModelOptions *options) {
+    SideFiles side_files = side_files_push(request->L);
+    Source *source = &request->source;
+    source->read_side_file = side_files_read;
+    source->context = &side_files;
+
+    Status status = request_open(request, refusal_of(request->format));
+    if (status != STATUS_OK)
+        return request_finish(request, status);
+    FormatKind kind = request->format->kind;
+    if (kind != FORMAT_ASSIMP)
+        status = read_as(request, kind, options);
+    side_files_raise(&side_files);
+    if (kind == FORMAT_ASSIMP || (status == STATUS_BAD_INPUT && source->needs_assimp))
+        status = read_through_assimp(request, &side_files, options);
+    return request_finish(request, status);
+}
+
+static int load(lua_State *L) {
+    static const char *const keys[] = {"scale", "up", NULL};
+    Args args = args_begin(L, 1);
+    Request request = args_file_request(&args);
+    Options options = args_options(&args, "options", keys);
+    ModelOptions model_options = read_model_options(&options);
+    lua_pushvalue(L, 1);
+    return read_model(&request, &model_options);
+}
+
+static int decode(lua_State *L) {
+    static const char *const keys[] = {"scale", "up", "read_file", NULL};
+    Args args = args_begin(L, 1);
+    Request request = args_bytes_request(&args);
+    Options options = args_options(&args, "options", keys);
+    ModelOptions model_options = read_model_options(&options);
+    if (!options_push(&options, "read_file"))
+        lua_pushnil(L);
+    else if (!lua_isfunction(L, -1))
+        raise_expected(L, options_place(&options, "read_file"), -1, "a function");
+    return read_model(&request, &model_options);
+}
+
+const luaL_Reg model_file_functions[] = {{"load", load}, {"decode", decode}, {NULL, NULL}};

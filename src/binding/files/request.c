@@ -1,0 +1,124 @@
+#include "binding/files/request.h"
+
+#include "binding/files/buffer.h"
+#include "binding/shapes/shape.h"
+#include "binding/state.h"
+#include "formats/disk/disk.h"
+
+typedef struct OptionalModule {
+    const char *name, *advice;
+} OptionalModule;
+
+static const OptionalModule png_module = {
+    "thud.png", "install libpng (libpng-dev on Debian), then install thud again"};
+static const OptionalModule assimp_module = {
+    "thud.assimp", "install Assimp (libassimp-dev on Debian), then install thud again"};
+
+static const char *args_text(Args *args, const char *name) {
+    Place place = {args->next, name};
+    size_t length;
+    const char *text = args_string(args, name, &length);
+    if (strlen(text) != length)
+        raise_at(args->L, place, "must not hold a zero byte");
+    return text;
+}
+
+const char *args_path(Args *args) {
+    return args_text(args, "path");
+}
+
+static Request begin(lua_State *L, const char *name) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    return (Request){.L = L,
+                     .name = name,
+                     .format = format_find(text_of(name)),
+                     .source = {.allocator = state_allocator(L)}};
+}
+
+Request args_file_request(Args *args) {
+    Request request = begin(args->L, args_path(args));
+    request.path = request.name;
+    return request;
+}
+
+Request args_bytes_request(Args *args) {
+    size_t size;
+    const char *bytes = args_string(args, "bytes", &size);
+    Request request = begin(args->L, args_text(args, "format"));
+    request.source.bytes = (Bytes){(const uint8_t *)bytes, size};
+    const char *dot = strrchr(request.name, '.');
+    if (!dot || dot == request.name)
+        request.name = lua_pushfstring(args->L, "(%s data)", request.name);
+    return request;
+}
+
+Status request_open(Request *request, const char *refusal) {
+    FileError *error = &request->source.error;
+    if (refusal) {
+        if (request->path)
+            TRY(disk_check(request->path, error));
+        return file_fail(error, "%s", refusal);
+    }
+    if (request->path) {
+        request->contents = buffer_push(request->L);
+        TRY(disk_read(request->path, NULL, request->contents, error));
+        request->source.bytes = writer_bytes(request->contents);
+    }
+    return format_check(&request->source, request->format);
+}
+
+static Status push_module(Request *request, const OptionalModule *module) {
+    lua_State *L = request->L;
+    lua_getglobal(L, "require");
+    lua_pushstring(L, module->name);
+    int result = lua_pcall(L, 1, 1, 0);
+    if (result == LUA_ERRMEM)
+        return STATUS_NO_MEMORY;
+    if (result == 0 && lua_istable(L, -1))
+        return STATUS_OK;
+    // A reader that gave up may have said what it is about this file that needs the module.
+    FileError *error = &request->source.error, reason = *error;
+    return file_fail(error,
+                     "%s%sthis file needs the module %s, which is missing or did not load: %s",
+                     reason.message, reason.message[0] ? "; " : "", module->name, module->advice);
+}
+
+Status request_convert(Request *request, const char *function, int extra) {
+    lua_State *L = request->L;
+    Source *source = &request->source;
+    int first_extra = lua_gettop(L) - extra + 1;
+    TRY(push_module(request, request->format->kind == FORMAT_PNG ? &png_module : &assimp_module));
+    lua_getfield(L, -1, function);
+    if (request->path)
+        buffer_push_string(L, request->contents);
+    else
+        lua_pushvalue(L, 1);
+    for (int i = 0; i < extra; i++)
+        lua_pushvalue(L, first_extra + i);
+    lua_call(L, 1 + extra, 3);
+    source->error = (FileError){0};
+    if (lua_type(L, -3) != LUA_TSTRING)
+        return file_fail(&source->error, "%s",
+                         lua_isstring(L, -2) ? lua_tostring(L, -2) : "it cannot be read");
+    source->bytes.data = (const uint8_t *)lua_tolstring(L, -3, &source->bytes.size);
+    return STATUS_OK;
+}
+
+int push_file_failure(lua_State *L, const char *name, Status status, const FileError *error) {
+    if (status == STATUS_NO_MEMORY)
+        check_status(L, status);
+    lua_pushnil(L);
+    if (error->line)
+        lua_pushfstring(L, "%s:%d: %s", name, (int)error->line, error->message);
+    else
+        lua_pushfstring(L, "%s: %s", name, error->message);
+    return 2;
+}
+
+int request_finish(Request *request, Status status) {
+    if (request->contents)
+        writer_free(request->contents);
+    if (status != STATUS_OK)
+        return push_file_failure(request->L, request->name, status, &request->source.error);
+    return shape_finish(request->L);
+}

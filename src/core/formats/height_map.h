@@ -1,0 +1,25 @@
+// Heightfields from RAW samples and from .thud files.
+#ifndef THUD_FORMATS_HEIGHT_MAP_H
+#define THUD_FORMATS_HEIGHT_MAP_H
+
+#include "formats/baked/baked.h"
+
+// What a RAW file cannot say of itself. A 0 is worked out from the file's size.
+typedef struct RawLayout {
+    uint32_t columns, rows;
+    uint32_t bits; // 8 or 16
+    bool is_big_endian;
+} RawLayout;
+
+// NAN keeps what a .thud file has, and is 1 for other files.
+typedef struct HeightMapScale {
+    double spacing, height_scale;
+} HeightMapScale;
+
+// Samples run from 0 to 1.
+Status raw_to_heightfield(Source *source, RawLayout raw, const HeightMapScale *scale, Shape *shape);
+
+Status grid_to_heightfield(Source *source, const BakedGrid *grid, const HeightMapScale *scale,
+                           Shape *shape);
+
+#endif

@@ -1,0 +1,143 @@
+#include "formats/text.h"
+
+#include "formats/number.h"
+
+enum { DOS_END_OF_FILE = 0x1A, LONGEST_COMMA_NUMBER = 64 };
+
+bool text_is(Text text, const char *lower_case) {
+    for (; text.at < text.end && *lower_case; text.at++, lower_case++) {
+        char c = *text.at;
+        if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != *lower_case)
+            return false;
+    }
+    return text_is_empty(text) && !*lower_case;
+}
+
+static void write_utf8(ByteWriter *writer, uint32_t code) {
+    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
+    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    write_u8(writer, (uint8_t)(leads[trailing] | code >> 6 * trailing));
+    while (trailing-- > 0)
+        write_u8(writer, (uint8_t)(0x80 | (code >> 6 * trailing & 0x3F)));
+}
+
+// `high` is the place of the high byte in each pair.
+static void convert_utf16(Bytes bytes, int high, ByteWriter *writer) {
+    uint32_t lead = 0;
+    for (size_t i = 0; i + 1 < bytes.size; i += 2) {
+        uint32_t unit = (uint32_t)bytes.data[i + high] << 8 | bytes.data[i + 1 - high];
+        uint32_t kind = unit & 0xFC00;
+        if (kind == 0xDC00 && lead)
+            write_utf8(writer, 0x10000 + ((lead & 0x3FF) << 10 | (unit & 0x3FF)));
+        else if (kind != 0xD800)
+            write_utf8(writer, unit);
+        lead = kind == 0xD800 ? unit : 0;
+    }
+}
+
+// Whether it starts with a byte order mark, or else with two ASCII characters.
+static bool is_utf16(Bytes bytes, int high) {
+    if (bytes.size < 4)
+        return false;
+    const uint8_t *at = bytes.data;
+    int low = 1 - high;
+    return (at[high] == 0xFE && at[low] == 0xFF) ||
+           (!at[high] && !at[2 + high] && at[low] && at[2 + low]);
+}
+
+Status text_decode(Bytes bytes, ByteWriter *storage, Text *text) {
+    if (is_utf16(bytes, 0) || is_utf16(bytes, 1)) {
+        convert_utf16(bytes, is_utf16(bytes, 0) ? 0 : 1, storage);
+        if (!writer_extend(storage, 0))
+            return STATUS_NO_MEMORY;
+        bytes = writer_bytes(storage);
+    }
+    while (bytes.size > 0 &&
+           (bytes.data[bytes.size - 1] == 0 || bytes.data[bytes.size - 1] == DOS_END_OF_FILE))
+        bytes.size--;
+    const char *start = (const char *)bytes.data;
+    *text = memchr(start, 0, bytes.size) ? (Text){NULL, NULL} : (Text){start, start + bytes.size};
+    return STATUS_OK;
+}
+
+Text text_take_line(Text *text) {
+    const char *at = text->at;
+    while (at < text->end && *at != '\n' && *at != '\r')
+        at++;
+    Text line = {text->at, at};
+    if (text->end - at >= 2 && at[0] == '\r' && at[1] == '\n')
+        at++;
+    text->at = at < text->end ? at + 1 : at;
+    return line;
+}
+
+// The size of the blank at `at`, or 0. Pasting brings in the Unicode ones, and joining two files
+// leaves a byte order mark in the middle.
+static inline size_t blank_size(const char *at, const char *end) {
+    static const char *const blanks[] = {"\xC2\xA0", "\xEF\xBB\xBF", "\xE2\x80\x8B", "\xA0"};
+    if ((uint8_t)*at < 0x80)
+        return (uint8_t)*at <= ' ';
+    for (size_t i = 0; i < COUNT_OF(blanks); i++)
+        if (bytes_start_with((Bytes){(const uint8_t *)at, (size_t)(end - at)}, blanks[i]))
+            return strlen(blanks[i]);
+    return 0;
+}
+
+static const char *skip_blanks(const char *at, const char *end) {
+    for (size_t size; at < end && (size = blank_size(at, end)) > 0;)
+        at += size;
+    return at;
+}
+
+Text text_take_word(Text *text) {
+    const char *start = skip_blanks(text->at, text->end), *at = start;
+    while (at < text->end && blank_size(at, text->end) == 0)
+        at++;
+    text->at = at;
+    return (Text){start, at};
+}
+
+Text text_trim(Text text) {
+    text.at = skip_blanks(text.at, text.end);
+    while (text.end > text.at && (uint8_t)text.end[-1] <= ' ')
+        text.end--;
+    return text;
+}
+
+static bool parse_with_comma(Text word, double *number) {
+    char copy[LONGEST_COMMA_NUMBER];
+    size_t length = text_length(word);
+    const char *comma = memchr(word.at, ',', length);
+    if (!comma || comma + 1 == word.end || length > sizeof copy)
+        return false;
+    memcpy(copy, word.at, length);
+    copy[comma - word.at] = '.';
+    return parse_number(copy, copy + length, number) == copy + length;
+}
+
+static Status read_coordinate(Text word, DecimalMarks *marks, double *number, FileError *error) {
+    if (parse_number(word.at, word.end, number) == word.end)
+        marks->has_point = marks->has_point || memchr(word.at, '.', text_length(word));
+    else if (parse_with_comma(word, number))
+        marks->has_comma = true;
+    else
+        return file_fail(error, "'%s' is not a number", text_quoted(word).text);
+    if (marks->has_point && marks->has_comma)
+        return file_fail(error, "'%s': the file mixes decimal points and decimal commas",
+                         text_quoted(word).text);
+    if (!is_coordinate(*number))
+        return file_fail(error, "the coordinate %s lies beyond 1e12", text_quoted(word).text);
+    return STATUS_OK;
+}
+
+Status text_take_point(Text *line, DecimalMarks *marks, Vec3 *point, FileError *error) {
+    double numbers[3];
+    for (int i = 0; i < 3; i++) {
+        Text word = text_take_word(line);
+        if (text_is_empty(word))
+            return file_fail(error, "a vertex needs three coordinates, but this one has %d", i);
+        TRY(read_coordinate(word, marks, &numbers[i], error));
+    }
+    *point = vec3(numbers[0], numbers[1], numbers[2]);
+    return STATUS_OK;
+}
