@@ -99,22 +99,21 @@ static int animate(lua_State *L) {
     self_rig(L);
     Choice choice = args_choice(&args, "clip");
     Place seconds = args_take(&args, "seconds");
+    if (lua_type(L, seconds.argument) != LUA_TNUMBER)
+        raise_expected(L, seconds, seconds.argument, "a number");
     double time = lua_tonumber(L, seconds.argument);
-    if (!isinf(time) || lua_type(L, seconds.argument) != LUA_TNUMBER)
-        value_number(L, seconds.argument, seconds, NUMBER_COORDINATE);
+    if (isnan(time))
+        raise_bad_number(L, seconds, time, NUMBER_COORDINATE);
 
     double *scratch = push_rig_scratch(L, rig_workspace_size);
     const Rig *rig = self_rig(L);
     uint32_t clip = find_choice(L, &choice, rig, rig->clips.count, clip_name);
-    size_t bytes_before = rig->shared.allocator->bytes;
     Status status = mesh_animate(self_shape(L), clip, time, scratch);
-    bool has_grown = rig->shared.allocator->bytes > bytes_before;
     scratch_keep(L, lua_gettop(L));
     if (status == STATUS_BAD_INPUT)
         raise_at(L, choice.place, "at that time it puts a vertex or a bone beyond 1e12");
     check_status(L, status);
-    if (has_grown)
-        state_report_memory(L);
+    state_report_memory(L);
     lua_settop(L, 1);
     return 1;
 }

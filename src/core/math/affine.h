@@ -33,6 +33,11 @@ static inline Affine affine_mul(const Affine *a, const Affine *b) {
     return (Affine){mat3_mul(&a->basis, &b->basis), affine_apply(a, b->shift)};
 }
 
+static inline bool affine_is_identity(const Affine *a) {
+    return vec3_equal(a->basis.x, vec3(1, 0, 0)) && vec3_equal(a->basis.y, vec3(0, 1, 0)) &&
+           vec3_equal(a->basis.z, vec3(0, 0, 1)) && vec3_is_zero(a->shift);
+}
+
 // Whether every entry is a coordinate.
 static inline bool affine_is_in_range(const Affine *a) {
     return vec3_is_coordinate(a->basis.x) && vec3_is_coordinate(a->basis.y) &&

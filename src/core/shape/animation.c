@@ -49,7 +49,7 @@ Placement mesh_bone(const Shape *shape, uint32_t bone) {
 // Adds each bone's share of a vertex to its total.
 static void add_shares(const Rig *rig, uint32_t vertex, double *totals) {
     const RigInfluence *influences = rig->influences.items;
-    uint32_t first = vertex ? rig->vertices.items[vertex - 1].influence_end : 0;
+    uint32_t first = rig_influence_start(rig, vertex);
     uint32_t end = rig->vertices.items[vertex].influence_end;
     double sum = 0;
     for (uint32_t i = first; i < end; i++)

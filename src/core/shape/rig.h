@@ -116,6 +116,10 @@ static inline uint32_t rig_property_width(uint32_t property) {
     return property == RIG_WEIGHT ? 1 : property == RIG_ROTATION ? 4 : 3;
 }
 
+static inline uint32_t rig_influence_start(const Rig *rig, uint32_t vertex) {
+    return vertex ? rig->vertices.items[vertex - 1].influence_end : 0;
+}
+
 static inline uint32_t rig_timeline_start(const Rig *rig, uint32_t timeline) {
     return timeline ? rig->timelines.items[timeline - 1] : 0;
 }

@@ -1,0 +1,154 @@
+// The container, the version and the extensions of a glTF file.
+#include "formats/gltf/reader.h"
+
+enum { GLB_HEADER_SIZE = 12, CHUNK_JSON = 0x4E4F534A, CHUNK_BINARY = 0x004E4942 };
+
+void *gltf_allocate(Gltf *gltf, size_t count, size_t size) {
+    Allocator *allocator = gltf->source->allocator;
+    if (!array_push(allocator, &gltf->blocks, NULL))
+        return NULL;
+    return gltf->blocks.items[gltf->blocks.count - 1] =
+               memory_allocate_zeroed(allocator, count, size);
+}
+
+static Status open_glb(Gltf *gltf, Bytes *text) {
+    Bytes file = gltf->source->bytes;
+    FileError *error = &gltf->source->error;
+    if (file.size >= GLB_HEADER_SIZE && load_u32(file.data + 4) != 2)
+        return file_fail(error, "the file is GLB version %lu, and only version 2 is read",
+                         (unsigned long)load_u32(file.data + 4));
+    if (file.size < GLB_HEADER_SIZE || load_u32(file.data + 8) > file.size)
+        return file_fail(error, "the file is cut short");
+
+    ByteReader reader = byte_reader((Bytes){file.data, load_u32(file.data + 8)});
+    read_bytes(&reader, GLB_HEADER_SIZE, 1);
+    for (size_t chunk = 0; chunk == 0 || reader.rest.size > 0; chunk++) {
+        uint32_t size = read_u32(&reader), type = read_u32(&reader);
+        Bytes content = {read_bytes(&reader, size, 1), size};
+        if (reader.is_cut_short)
+            return file_fail(error, "a chunk of the file is cut short");
+        if (chunk == 0 && type != CHUNK_JSON)
+            return file_fail(error, "the first chunk of the file is not JSON");
+        if (chunk == 0)
+            *text = content;
+        else if (type == CHUNK_BINARY && !gltf->binary_chunk.data)
+            gltf->binary_chunk = content;
+    }
+    // The padding should be spaces, but some exporters use zeros.
+    while (text->size > 0 && text->data[text->size - 1] == 0)
+        text->size--;
+    return STATUS_OK;
+}
+
+static Status read_json(Gltf *gltf) {
+    FileError *error = &gltf->source->error;
+    Bytes text = gltf->source->bytes;
+    if (bytes_start_with(text, "glTF"))
+        TRY(open_glb(gltf, &text));
+    if (bytes_start_with(text, "\xFF\xFE") || bytes_start_with(text, "\xFE\xFF") ||
+        (text.size >= 2 && text.data[0] == '{' && text.data[1] == 0))
+        return file_fail(error, "the file is UTF-16, but glTF must be saved as UTF-8");
+    if (bytes_start_with(text, "\xEF\xBB\xBF"))
+        text = (Bytes){text.data + 3, text.size - 3};
+    if (text.size > 0 && !memchr("{ \t\r\n", text.data[0], 5))
+        return file_fail(error, "not a glTF file: it begins with neither '{' nor 'glTF'");
+    TRY(json_read(gltf->source, text, &gltf->json));
+    gltf->root = (Entry){.json = &gltf->json.root, .error = error};
+    return STATUS_OK;
+}
+
+static Status check_version(const Gltf *gltf) {
+    const Json *asset = json_member(gltf->root.json, "asset");
+    const Json *least = json_member(asset, "minVersion");
+    Bytes version = json_text(least ? least : json_member(asset, "version"));
+    if (version.size == 0)
+        return entry_fail(&gltf->root, "not a glTF 2.0 file: it has no asset.version");
+    if (least ? !json_is_text(least, "2.0")
+              : !bytes_start_with(version, "2.") && !(version.size == 1 && version.data[0] == '2'))
+        return entry_fail(&gltf->root, "the file needs glTF %s, and only 2.0 is read",
+                          quoted(version.data, version.size).text);
+    return STATUS_OK;
+}
+
+// Extensions are named VENDOR_subject_detail. These subjects cannot move a triangle.
+static bool is_about_looks(Bytes name) {
+    static const char *const subjects[] = {"_material", "_texture", "_image", "_technique",
+                                           "_packing_", "_lights_", "_audio", "_xmp"};
+    const uint8_t *subject = memchr(name.data, '_', name.size);
+    for (size_t i = 0; subject && i < COUNT_OF(subjects); i++)
+        if (bytes_start_with((Bytes){subject, name.size - (size_t)(subject - name.data)},
+                             subjects[i]))
+            return true;
+    return false;
+}
+
+static Status check_extensions(Gltf *gltf) {
+    EntryList required;
+    TRY(entry_list(&gltf->root, "extensionsRequired", &required));
+    bool needs_draco = false;
+    for (uint32_t i = 0; i < required.count; i++) {
+        const Json *item = &required.items[i];
+        Bytes name = json_text(item);
+        if (json_is_text(item, DRACO_EXTENSION))
+            needs_draco = true;
+        else if (!json_is_text(item, "KHR_mesh_quantization") &&
+                 !json_is_text(item, INSTANCING_EXTENSION) && !is_about_looks(name))
+            return entry_fail(&gltf->root,
+                              "the file requires the extension '%s', which thud does not read",
+                              quoted(name.data, name.size).text);
+    }
+    return needs_draco && !gltf->decode_draco ? gltf_ask_for_assimp(gltf) : STATUS_OK;
+}
+
+static Status open_lists(Gltf *gltf) {
+    const Entry *root = &gltf->root;
+    TRY(entry_list(root, "accessors", &gltf->accessors));
+    TRY(entry_list(root, "buffers", &gltf->buffers));
+    TRY(entry_list(root, "bufferViews", &gltf->views));
+    TRY(entry_list(root, "materials", &gltf->materials));
+    TRY(entry_list(root, "meshes", &gltf->meshes));
+    TRY(entry_list(root, "nodes", &gltf->nodes));
+    TRY(entry_list(root, "skins", &gltf->skins));
+    TRY(file_check_limit(root->error, gltf->nodes.count, SCENE_MAX_NODES, "nodes"));
+    gltf->keys = gltf_allocate(gltf, gltf->accessors.count, sizeof(GltfKeys));
+    gltf->buffer_bytes = gltf_allocate(gltf, gltf->buffers.count, sizeof(Bytes));
+    gltf->material_names = gltf_allocate(gltf, gltf->materials.count, sizeof(uint32_t));
+    gltf->mesh_data = gltf_allocate(gltf, gltf->meshes.count, sizeof(GltfMesh));
+    gltf->node_data = gltf_allocate(gltf, gltf->nodes.count, sizeof(GltfNode));
+    gltf->skin_data = gltf_allocate(gltf, gltf->skins.count, sizeof(GltfSkin));
+    bool has_all = gltf->keys && gltf->buffer_bytes && gltf->material_names && gltf->mesh_data &&
+                   gltf->node_data && gltf->skin_data;
+    return has_all ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+static Status read_file(Gltf *gltf, Model *model) {
+    TRY(scene_begin(&gltf->scene, gltf->source, model));
+    TRY(read_json(gltf));
+    TRY(check_version(gltf));
+    TRY(check_extensions(gltf));
+    TRY(open_lists(gltf));
+    TRY(gltf_read_nodes(gltf));
+    TRY(gltf_read_geometry(gltf));
+    TRY(gltf_read_clips(gltf));
+    return scene_finish(&gltf->scene);
+}
+
+Status gltf_read_with_draco(Source *source, Model *model, DracoDecoder *decode) {
+    Gltf gltf = {.source = source, .decode_draco = decode};
+    Status status = read_file(&gltf, model);
+    Allocator *allocator = source->allocator;
+    for (size_t i = 0; i < gltf.blocks.count; i++)
+        memory_free(allocator, gltf.blocks.items[i]);
+    array_free(allocator, &gltf.blocks);
+    array_free(allocator, &gltf.node_order);
+    array_free(allocator, &gltf.primitives);
+    array_free(allocator, &gltf.joint_sets);
+    array_free(allocator, &gltf.vertex_map);
+    json_free(allocator, &gltf.json);
+    scene_free(&gltf.scene);
+    return status;
+}
+
+Status gltf_read(Source *source, Model *model) {
+    return gltf_read_with_draco(source, model, NULL);
+}

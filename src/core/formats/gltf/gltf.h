@@ -1,0 +1,30 @@
+// glTF 2.0, as JSON or in a GLB container.
+#ifndef THUD_FORMATS_GLTF_GLTF_H
+#define THUD_FORMATS_GLTF_GLTF_H
+
+#include "formats/gltf/accessor.h"
+#include "formats/model.h"
+
+// For a file that needs a Draco decoder, it fails and sets `needs_assimp`.
+Status gltf_read(Source *source, Model *model);
+
+// The position, and sixteen joints and weights.
+enum { DRACO_MAX_ATTRIBUTES = 9 };
+
+// A primitive that KHR_draco_mesh_compression packed. Its first attribute is the position; the
+// others, if any, have four components.
+typedef struct DracoPrimitive {
+    Bytes packed;
+    Accessor *indices;
+    size_t attribute_count;
+    Accessor *attributes[DRACO_MAX_ATTRIBUTES];
+    uint32_t ids[DRACO_MAX_ATTRIBUTES]; // what Draco calls each attribute
+} DracoPrimitive;
+
+// Sets the counts of the accessors, and writes the indices as uint32s, then each attribute in turn
+// as float32s.
+typedef Status DracoDecoder(Source *source, const DracoPrimitive *primitive, ByteWriter *unpacked);
+
+Status gltf_read_with_draco(Source *source, Model *model, DracoDecoder *decode);
+
+#endif

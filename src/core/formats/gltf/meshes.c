@@ -1,0 +1,112 @@
+// Reads and checks the description of each mesh, once, however many nodes hold it.
+#include <stdio.h>
+
+#include "formats/gltf/reader.h"
+
+Status gltf_add_name(Gltf *gltf, const Entry *entry, uint32_t *name) {
+    Bytes text = entry_name(entry);
+    return model_add_name(gltf->source, gltf->scene.model, (const char *)text.data, text.size,
+                          name);
+}
+
+static Status read_material(Gltf *gltf, Primitive *primitive) {
+    if (!entry_has(&primitive->entry, "material"))
+        return STATUS_OK;
+    Entry material;
+    TRY(entry_follow(&primitive->entry, "material", &gltf->materials, &material));
+    uint32_t *known = &gltf->material_names[material.index];
+    if (*known == 0) {
+        TRY(gltf_add_name(gltf, &material, known));
+        ++*known;
+    }
+    primitive->material = *known - 1;
+    return STATUS_OK;
+}
+
+static Status read_joint_sets(Gltf *gltf, const Entry *attributes, Primitive *primitive) {
+    primitive->first_set = gltf->joint_sets.count;
+    for (;; primitive->set_count++) {
+        JointSet set;
+        JointSetKeys keys = joint_set_keys(primitive->set_count);
+        if (!entry_has(attributes, keys.joints) && !entry_has(attributes, keys.weights))
+            return STATUS_OK;
+        TRY(gltf_accessor(gltf, attributes, keys.joints, 4, &set.joints));
+        TRY(gltf_accessor(gltf, attributes, keys.weights, 4, &set.weights));
+        if (set.joints.count != primitive->positions.count || set.weights.count != set.joints.count)
+            return entry_fail(attributes, "%s and %s must have the count of POSITION", keys.joints,
+                              keys.weights);
+        if (!array_push(gltf->source->allocator, &gltf->joint_sets, set))
+            return STATUS_NO_MEMORY;
+    }
+}
+
+JointSetKeys joint_set_keys(size_t set) {
+    JointSetKeys keys;
+    snprintf(keys.joints, sizeof keys.joints, "JOINTS_%u", (unsigned)set);
+    snprintf(keys.weights, sizeof keys.weights, "WEIGHTS_%u", (unsigned)set);
+    return keys;
+}
+
+static Status count_triangles(Primitive *primitive) {
+    const Accessor *indices = &primitive->indices;
+    if (indices->count && (!component_is_unsigned(indices->component) || indices->is_normalized))
+        return entry_fail(&primitive->entry, "its indices must be unsigned whole numbers");
+    uint32_t corners = indices->count ? indices->count : primitive->positions.count;
+    if (corners < 3 || (primitive->mode == MODE_TRIANGLES && corners % 3 != 0))
+        return entry_fail(&primitive->entry, "%lu corners do not make whole triangles",
+                          (unsigned long)corners);
+    primitive->triangle_count = primitive->mode == MODE_TRIANGLES ? corners / 3 : corners - 2;
+    return STATUS_OK;
+}
+
+// Points, lines and primitives without positions are left with no triangles.
+static Status read_primitive(Gltf *gltf, Primitive *primitive) {
+    const Entry *entry = &primitive->entry;
+    Entry attributes;
+    TRY(entry_integer(entry, "mode", MODE_TRIANGLES, &primitive->mode));
+    TRY(entry_require(entry, "attributes"));
+    TRY(entry_child(entry, "attributes", &attributes));
+    TRY(entry_list(entry, "targets", &primitive->targets));
+    if (primitive->mode > MODE_FAN)
+        return entry_fail(entry, "its mode is not one that glTF has");
+    if (primitive->mode < MODE_TRIANGLES || !entry_has(&attributes, "POSITION"))
+        return STATUS_OK;
+    TRY(gltf_accessor(gltf, &attributes, "POSITION", 3, &primitive->positions));
+    TRY(gltf_accessor(gltf, entry, "indices", 1, &primitive->indices));
+    TRY(read_joint_sets(gltf, &attributes, primitive));
+    TRY(gltf_unpack_primitive(gltf, primitive));
+    TRY(read_material(gltf, primitive));
+    return count_triangles(primitive);
+}
+
+static Status read_mesh(Gltf *gltf, GltfMesh *mesh) {
+    EntryList primitives;
+    TRY(entry_list(&mesh->entry, "primitives", &primitives));
+    TRY(gltf_add_name(gltf, &mesh->entry, &mesh->name));
+    mesh->first_primitive = gltf->primitives.count;
+    for (uint32_t i = 0; i < primitives.count; i++) {
+        Primitive primitive = {0};
+        TRY(list_entry(&primitives, i, &primitive.entry));
+        TRY(read_primitive(gltf, &primitive));
+        if (mesh->target_count == 0)
+            mesh->target_count = primitive.targets.count;
+        if (primitive.targets.count != 0 && primitive.targets.count != mesh->target_count)
+            return entry_fail(&mesh->entry, "its primitives differ in their number of targets");
+        if (primitive.triangle_count == 0)
+            continue;
+        if (!array_push(gltf->source->allocator, &gltf->primitives, primitive))
+            return STATUS_NO_MEMORY;
+        mesh->primitive_count++;
+        mesh->triangle_count += primitive.triangle_count;
+    }
+    return STATUS_OK;
+}
+
+Status gltf_mesh(Gltf *gltf, uint32_t index, const GltfMesh **mesh) {
+    GltfMesh *data = &gltf->mesh_data[index];
+    *mesh = data;
+    if (data->entry.json)
+        return STATUS_OK;
+    TRY(list_entry(&gltf->meshes, index, &data->entry));
+    return read_mesh(gltf, data);
+}

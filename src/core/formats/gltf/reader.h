@@ -1,0 +1,130 @@
+// What the parts of the glTF reader share.
+#ifndef THUD_FORMATS_GLTF_READER_H
+#define THUD_FORMATS_GLTF_READER_H
+
+#include "formats/gltf/entry.h"
+#include "formats/gltf/gltf.h"
+#include "formats/scene.h"
+
+#define DRACO_EXTENSION "KHR_draco_mesh_compression"
+#define INSTANCING_EXTENSION "EXT_mesh_gpu_instancing"
+
+enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
+
+// Four joints of each vertex.
+typedef struct JointSet {
+    Accessor joints, weights;
+} JointSet;
+
+typedef struct JointSetKeys {
+    char joints[24], weights[24];
+} JointSetKeys;
+
+// The names of a set's attributes.
+JointSetKeys joint_set_keys(size_t set);
+
+// One that has triangles.
+typedef struct Primitive {
+    Entry entry;
+    uint32_t mode, triangle_count;
+    uint32_t material; // a name in the model's parts
+    Accessor positions, indices;
+    size_t first_set, set_count;
+    EntryList targets;
+} Primitive;
+
+typedef struct GltfMesh {
+    Entry entry;   // absent until it is read
+    uint32_t name; // in the model's parts
+    size_t first_primitive, primitive_count;
+    uint64_t triangle_count;
+    uint32_t target_count;
+} GltfMesh;
+
+typedef struct GltfNode {
+    uint32_t parent, rig_node;
+    bool is_in_scene;
+    // Each primitive of each instance has morphs of its own, so the targets repeat in this range.
+    uint32_t first_morph, morph_count, target_count;
+} GltfNode;
+
+typedef struct GltfSkin {
+    uint32_t first_joint, joint_count; // in the rig; none until it is read
+} GltfSkin;
+
+// Where an accessor has gone in the rig, so that samplers share it. Each counts from 1.
+typedef struct GltfKeys {
+    uint32_t timeline, first_value;
+} GltfKeys;
+
+typedef struct Gltf {
+    Source *source;
+    Scene scene;
+    DracoDecoder *decode_draco; // or NULL
+    JsonDocument json;
+    Bytes binary_chunk;
+    Entry root;
+    EntryList accessors, buffers, views, materials, meshes, nodes, skins;
+
+    // One for each item of a list above, zeroed until it is needed.
+    GltfKeys *keys;
+    Bytes *buffer_bytes;
+    uint32_t *material_names; // counting from 1
+    GltfMesh *mesh_data;
+    GltfNode *node_data;
+    GltfSkin *skin_data;
+
+    IndexArray node_order; // the file's index of each of the rig's nodes
+    ARRAY(Primitive) primitives;
+    ARRAY(JointSet) joint_sets;
+    IndexArray vertex_map;
+    ARRAY(void *) blocks; // freed at the end
+} Gltf;
+
+// Zeroed memory that lasts until the file has been read, or NULL.
+void *gltf_allocate(Gltf *gltf, size_t count, size_t size);
+
+// The buffer view that a required property refers to. `stride` is 0 if it has none.
+Status gltf_view(Gltf *gltf, const Entry *owner, Bytes *bytes, uint32_t *stride);
+
+// The accessor that a property refers to, which must have `width` components an element.
+Status gltf_accessor(Gltf *gltf, const Entry *owner, const char *key, uint32_t width,
+                     Accessor *accessor);
+
+// Stores the entry's name in the model's parts.
+Status gltf_add_name(Gltf *gltf, const Entry *entry, uint32_t *name);
+
+// Reads the mesh the first time that it is asked for.
+Status gltf_mesh(Gltf *gltf, uint32_t index, const GltfMesh **mesh);
+
+// Gives the primitive's accessors their data, if Draco packed it.
+Status gltf_unpack_primitive(Gltf *gltf, Primitive *primitive);
+Status gltf_ask_for_assimp(Gltf *gltf);
+
+// The three steps of reading, in order.
+Status gltf_read_nodes(Gltf *gltf);
+Status gltf_read_geometry(Gltf *gltf);
+Status gltf_read_clips(Gltf *gltf);
+
+// From sixteen numbers, column by column.
+static inline Affine affine_from_columns(const double *m) {
+    return (Affine){{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}},
+                    {m[12], m[13], m[14]}};
+}
+
+// A translation, a rotation and a scale, which begin as those of a node that gives none.
+typedef struct Trs {
+    double translation[3], rotation[4], scale[3];
+} Trs;
+
+static inline Trs trs_identity(void) {
+    return (Trs){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+}
+
+static inline Placement trs_placement(const Trs *trs) {
+    const double *t = trs->translation, *r = trs->rotation, *s = trs->scale;
+    return (Placement){
+        {t[0], t[1], t[2]}, quat_normalize((Quat){r[0], r[1], r[2], r[3]}), {s[0], s[1], s[2]}};
+}
+
+#endif
