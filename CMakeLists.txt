@@ -65,3 +65,8 @@ foreach(list_file ${optional_modules})
   get_filename_component(folder ${list_file} DIRECTORY)
   add_subdirectory(${folder})
 endforeach()
+
+option(THUD_FUZZ "Build the libFuzzer targets; scripts/fuzz sets this" OFF)
+if(THUD_FUZZ)
+  add_subdirectory(fuzz)
+endif()

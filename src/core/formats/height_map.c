@@ -4,12 +4,7 @@ static Status create(Source *source, HeightfieldLayout layout, const HeightMapSc
                      HeightSource *height_of, const void *context, const double *base,
                      Shape *shape) {
     FileError *error = &source->error;
-    if (layout.columns < 2 || layout.rows < 2)
-        return file_fail(error, "a height map needs at least 2 by 2 samples");
-    TRY(file_check_limit(error, layout.columns > layout.rows ? layout.columns : layout.rows,
-                         HEIGHTFIELD_MAX_SIDE, "samples on a side"));
-    TRY(file_check_limit(error, (uint64_t)layout.columns * layout.rows, HEIGHTFIELD_MAX_SAMPLES,
-                         "samples"));
+    TRY(height_map_check_size(layout.columns, layout.rows, error));
     if (!isnan(scale->spacing))
         layout.spacing_x = layout.spacing_z = scale->spacing;
     if (!isnan(scale->height_scale))

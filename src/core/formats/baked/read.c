@@ -2,6 +2,7 @@
 
 #include "formats/baked/container.h"
 #include "formats/baked/rig_section.h"
+#include "formats/height_map.h"
 
 // In the order in which they are read.
 enum { VERTICES, TRIANGLES, PARTS, RIG, GRID, SECTION_COUNT };
@@ -94,9 +95,8 @@ static Status read_grid(Source *source, Bytes section, BakedGrid *grid) {
     grid->base = read_f64(&reader);
     if (!is_coordinate(grid->base / 2))
         return file_fail(&source->error, "damaged: its base is out of range");
-    uint64_t count = (uint64_t)layout->columns * layout->rows;
-    TRY(file_check_limit(&source->error, count, HEIGHTFIELD_MAX_SAMPLES, "samples"));
-    grid->samples = read_bytes(&reader, (size_t)count, sizeof(float));
+    TRY(height_map_check_size(layout->columns, layout->rows, &source->error));
+    grid->samples = read_bytes(&reader, (size_t)layout->columns * layout->rows, sizeof(float));
     return check_used_up(source, &reader, GRID);
 }
 
