@@ -21,6 +21,8 @@ if(MSVC)
 else()
   # With contraction, both neighbours of an edge can reject a ray that is aimed at it.
   add_compile_options(-ffp-contract=off -fno-math-errno)
+  # Pairing up a vector's doubles makes loads wait on the two stores that they straddle.
+  add_compile_options(-fno-tree-slp-vectorize $<$<PLATFORM_ID:Linux>:-fno-plt>)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
   add_compile_options($<$<BOOL:${THUD_WERROR}>:-Werror>)
 endif()

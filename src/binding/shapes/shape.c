@@ -86,9 +86,15 @@ static void push_own_metatable(lua_State *L, int class_table) {
         lua_insert(L, -2);
         lua_rawset(L, -4);
     }
-    lua_createtable(L, 0, 2);
+    lua_createtable(L, 0, 8);
     lua_createtable(L, 0, 1);
     lua_getfield(L, class_table, "methods");
+    // The busiest methods are worth finding at the first look.
+    static const char *const busiest[] = {"raycast", "height_at"};
+    for (size_t i = 0; i < sizeof busiest / sizeof busiest[0]; i++) {
+        lua_getfield(L, -1, busiest[i]);
+        lua_setfield(L, -4, busiest[i]);
+    }
     lua_setfield(L, -2, "__index");
     lua_setmetatable(L, -2);
     lua_setfield(L, -2, "__index");

@@ -108,9 +108,11 @@ static inline bool vec3_is_coordinate(Vec3 v) {
     return is_coordinate(v.x) && is_coordinate(v.y) && is_coordinate(v.z);
 }
 
-// Zero stays zero.
+// Zero stays zero, and a unit vector stays exactly as it is.
 static inline Vec3 vec3_normalize(Vec3 v) {
     double length_squared = vec3_length_squared(v);
+    if (fabs(length_squared - 1) < 1e-15)
+        return v;
     if (!(length_squared > 1e-200 && length_squared < 1e200)) {
         // The squares may have left the range of a double.
         if (vec3_is_zero(v))
