@@ -1,0 +1,116 @@
+---The way into src/binding/fast/calls.h, and the readers of its arguments. They check only types,
+---which the FFI would not: C checks the values. Each gives nil for what it leaves to the C method.
+local type, rawequal, rawget, pcall, huge = type, rawequal, rawget, pcall, math.huge
+
+local MISSED, ANSWERED = 1, 2
+
+---@param vector any
+---@return any x, any y, any z
+local function fields_of(vector)
+  return vector.x, vector.y, vector.z
+end
+
+---@param handover thud.fast.Handover
+---@param ffi any
+---@return thud.fast.Bridge
+return function(handover, ffi)
+  ---@class thud.fast.Bridge
+  local bridge = {
+    ANSWERED = ANSWERED,
+    calls = ffi.cast(handover.calls_type .. " *", handover.calls),
+    answer = ffi.new(handover.answer_type),
+    tables_of_world = handover.tables_of_world,
+  }
+  local answer, vec3_unpack = bridge.answer, bridge.calls.vec3_unpack
+
+  -- Any userdata can claim thud's __metatable, but a script cannot reach the real one to get this.
+  local seal, real_metatable = {}, debug.getmetatable
+  for _, classes in ipairs { handover.shape_classes, handover.argument_classes } do
+    for _, class in ipairs(classes) do
+      class.seal = seal
+    end
+  end
+
+  ---Whether C may read the value's type tag.
+  ---@param value any
+  ---@return boolean
+  local function is_object(value)
+    local class = type(value) == "userdata" and real_metatable(value)
+    return class and rawequal(rawget(class, "seal"), seal) or false
+  end
+
+  ---@return number x, number y, number z
+  local function take_point()
+    local x, y, z = answer.x, answer.y, answer.z
+    answer.is_unread = 0
+    return x, y, z
+  end
+
+  ---A P that is one value. The metamethods of tables and of foreign userdata are left to C.
+  ---@param value any
+  ---@return any x, any y, any z
+  local function components_of(value)
+    if type(value) == "table" then
+      if type(rawget(value, 1)) ~= "nil" then
+        return rawget(value, 1), rawget(value, 2), rawget(value, 3)
+      end
+      return rawget(value, "x"), rawget(value, "y"), rawget(value, "z")
+    elseif type(value) == "cdata" then
+      local has_fields, x, y, z = pcall(fields_of, value)
+      return has_fields and x, y, z
+    elseif is_object(value) and vec3_unpack(answer, value) == ANSWERED then
+      return take_point()
+    end
+  end
+
+  ---A P from the front of the arguments, and then those that follow it.
+  ---@return number? x, number y, number z, any ...
+  local function point(a, b, c, d, e, f, g, h)
+    if type(a) ~= "number" then
+      d, e, f, g, h = b, c, d, e, f
+      a, b, c = components_of(a)
+    end
+    local is_point = type(a) == "number" and type(b) == "number" and type(c) == "number"
+    return is_point and a or nil, b, c, d, e, f, g, h
+  end
+
+  ---A ray from the front of the arguments, and then the one that follows it. C reads the numbers
+  ---only if there is no object.
+  ---@return number? max, any object, number x, number y, number z, number dx, number dy, number dz
+  ---@return any next
+  local function ray(a, b, c, d, e, f, g, h)
+    local x, y, z, dx, dy, dz, max, rest, last
+    x, y, z, dx, dy, dz, max, rest = point(a, b, c, d, e, f, g, h)
+    if not x then
+      return is_object(a) and huge or nil, a, 0, 0, 0, 0, 0, 0, b
+    end
+    dx, dy, dz, max, last = point(dx, dy, dz, max, rest)
+    if type(max) == "nil" then
+      max = huge
+    end
+    return dx and type(max) == "number" and max or nil, nil, x, y, z, dx or 0, dy, dz, last
+  end
+
+  ---The answer to a ray, but for its item.
+  ---@return number distance, number x, number y, number z, number nx, number ny, number nz
+  ---@return integer? triangle
+  function bridge.take_hit()
+    local distance, x, y, z = answer.distance, answer.x, answer.y, answer.z
+    local nx, ny, nz, triangle = answer.nx, answer.ny, answer.nz, answer.triangle
+    answer.is_unread = 0
+    return distance, x, y, z, nx, ny, nz, triangle ~= 0 and triangle or nil
+  end
+
+  ---What a method's `run` returns for a call that gave no answer.
+  ---@param outcome integer
+  ---@return false?
+  function bridge.no_answer(outcome)
+    if outcome == MISSED then
+      return nil
+    end
+    return false
+  end
+
+  bridge.is_object, bridge.point, bridge.ray, bridge.take_point = is_object, point, ray, take_point
+  return bridge
+end

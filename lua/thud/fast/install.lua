@@ -1,0 +1,113 @@
+---Puts the FFI versions of the hot methods in place, for as long as the JIT is on.
+
+---What src/binding/fast/handover.c gives.
+---@class thud.fast.Handover
+---@field calls lightuserdata
+---@field calls_type string
+---@field answer_type string
+---@field tables_of_world fun(value: any): table?
+---@field world_class table
+---@field shape_classes table[]
+---@field argument_classes table[]
+
+---@class thud.fast.Method
+---@field results integer How many values it returns, unless it misses.
+---@field run function Returns those, or nil for a miss, or false to leave the call to C.
+
+-- Only a vararg function can pass on exactly the arguments that it got, and only a tail call keeps
+-- the method's name and line in an error. The work is done in `run`, because LuaJIT never starts a
+-- trace at a vararg function. Each method gets a copy of this code, to be compiled on its own.
+local WRAPPER = [[
+local run, slow = ...
+return function(...)
+  local RESULTS = run(...)
+  if a then
+    return RETURNED
+  elseif a == nil then
+    return nil
+  end
+  return slow(...)
+end]]
+
+---@param method thud.fast.Method
+---@param slow function
+---@return function
+local function wrap(method, slow)
+  local function names(count)
+    return table.concat({ "a", "b", "c", "d", "e", "f", "g", "h", "i" }, ", ", 1, count)
+  end
+  local lists = { RESULTS = names(math.max(method.results, 1)), RETURNED = names(method.results) }
+  return assert(load(WRAPPER:gsub("%u+", lists), "=thud.fast"))(method.run, slow)
+end
+
+---@alias thud.fast.Swap { table: table, key: string, [boolean]: any } A value for on and for off.
+
+---@param swaps thud.fast.Swap[]
+---@param classes table[] They share these methods.
+---@param methods table<string, thud.fast.Method>
+local function plan_methods(swaps, classes, methods)
+  for name, method in pairs(methods) do
+    local slow = classes[1].methods[name]
+    local fast = wrap(method, slow)
+    for _, class in ipairs(classes) do
+      swaps[#swaps + 1] = { table = class.methods, key = name, [true] = fast, [false] = slow }
+    end
+  end
+end
+
+---A kind with fields has an __index in C, which would end a trace at each method lookup.
+---@param swaps thud.fast.Swap[]
+---@param class table
+local function plan_lookup(swaps, class)
+  local methods, slow = class.methods, class.__index
+  local function fast(self, key)
+    local method = methods[key]
+    if method then
+      return method
+    end
+    return slow(self, key)
+  end
+  if type(slow) == "function" then
+    swaps[#swaps + 1] = { table = class, key = "__index", [true] = fast, [false] = slow }
+  end
+end
+
+---The interpreter calls through the FFI more slowly than through the C API. Asking jit.status in
+---a method would end the trace, so a finaliser asks once in each cycle of the collector.
+---@param swaps thud.fast.Swap[]
+---@param jit { status: fun(): boolean }
+local function follow_the_jit(swaps, jit)
+  local was_on = false
+  local function update()
+    local is_on = jit.status()
+    if is_on ~= was_on then
+      was_on = is_on
+      for _, swap in ipairs(swaps) do
+        swap.table[swap.key] = swap[is_on]
+      end
+    end
+  end
+  local model = newproxy(true)
+  getmetatable(model).__gc = function()
+    update()
+    newproxy(model)
+  end
+  newproxy(model)
+  update()
+end
+
+---@param handover thud.fast.Handover
+return function(handover)
+  local has_ffi, ffi = pcall(require, "ffi")
+  local has_jit, jit = pcall(require, "jit")
+  -- A sandbox may lack any of these.
+  if not (has_ffi and has_jit and debug and debug.getmetatable and load and newproxy) then
+    return
+  end
+  local bridge, swaps = require "thud.fast.bridge"(handover, ffi), {}
+  plan_methods(swaps, handover.shape_classes, require "thud.fast.shapes"(bridge))
+  for _, class in ipairs(handover.shape_classes) do
+    plan_lookup(swaps, class)
+  end
+  follow_the_jit(swaps, jit)
+end

@@ -1,0 +1,51 @@
+// The calls that LuaJIT makes through its FFI, with no lua_State. None raises: it declines whatever
+// is wrong or unusual, having changed nothing, and the ordinary method then deals with it.
+//
+// Each `object` is the payload of some thud userdata, of any type. lua/thud/fast makes sure of
+// that.
+#ifndef THUD_BINDING_FAST_CALLS_H
+#define THUD_BINDING_FAST_CALLS_H
+
+#include <stdint.h>
+
+// Gives the compiler and the FFI the same declaration, so that they cannot disagree.
+#define DECLARE_FOR_BOTH(name, ...)                                                                \
+    typedef __VA_ARGS__ name;                                                                      \
+    static inline const char *name##_declaration(void) {                                           \
+        return #__VA_ARGS__;                                                                       \
+    }
+
+enum { CALL_DECLINED = 0, CALL_MISSED = 1, CALL_ANSWERED = 2 };
+
+// An answer sets `is_unread`, and Lua clears it. Leaving a trace can run a finaliser in between, so
+// a call that finds it set declines. An item or triangle counts from 1, and 0 is none.
+DECLARE_FOR_BOTH(
+    FastAnswer, struct {
+        double distance, x, y, z, nx, ny, nz;
+        int32_t triangle, item, wall, ceiling, is_unread;
+    })
+
+// `ray` is an object, which then stands for the numbers, or NULL. `layers` is NULL for all.
+DECLARE_FOR_BOTH(
+    FastCalls, struct {
+        int (*vec3_unpack)(void *answer, void *object);
+        int (*shape_raycast)(void *answer, void *object, void *ray, double x, double y, double z,
+                             double dx, double dy, double dz, double max);
+        int (*shape_height_at)(void *answer, void *object, double x, double z);
+        int (*shape_position)(void *answer, void *object);
+        int (*shape_set_position)(void *object, double x, double y, double z);
+        int (*world_raycast)(void *answer, void *object, void *ray, double x, double y, double z,
+                             double dx, double dy, double dz, double max, const char *layers,
+                             uint32_t length);
+        int (*world_position)(void *answer, void *object, uint32_t id);
+        int (*world_set_position)(void *object, uint32_t id, double x, double y, double z);
+        int (*world_nearest)(void *answer, void *object, double x, double y, double z,
+                             double radius, const char *layers, uint32_t length);
+        int (*world_detect)(void *answer, void *object, uint32_t id, void *detector);
+        int (*world_follow)(void *answer, void *object, uint32_t id, double x, double y, double z);
+        int (*world_walk)(void *answer, void *object, uint32_t id, double x, double y, double z);
+    })
+
+extern const FastCalls fast_calls;
+
+#endif
