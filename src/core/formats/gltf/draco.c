@@ -37,29 +37,37 @@ static Status describe(Gltf *gltf, const Entry *extension, Primitive *primitive,
 }
 
 // Returns where the next accessor's data begins.
-static const uint8_t *point_at(Accessor *accessor, const uint8_t *data, uint32_t width,
-                               ComponentType component) {
+static const uint8_t *point_at(Accessor *accessor, const uint8_t *data, ComponentType component) {
     *accessor = (Accessor){.data = data,
-                           .stride = (size_t)width * 4,
+                           .stride = (size_t)accessor->width * 4,
                            .count = accessor->count,
-                           .width = width,
+                           .width = accessor->width,
                            .component = component};
     return data + accessor->count * accessor->stride;
 }
 
-static Status unpack(Gltf *gltf, const DracoPrimitive *packed) {
+static Status unpack(Gltf *gltf, const Entry *extension, const DracoPrimitive *packed) {
+    uint64_t numbers = packed->indices->count;
+    for (size_t i = 0; i < packed->attribute_count; i++)
+        numbers += (uint64_t)packed->attributes[i]->count * packed->attributes[i]->width;
+    // Many primitives may name the same packed bytes.
+    TRY(scene_expect_values(&gltf->scene, numbers + packed->packed.size));
+
     Allocator *allocator = gltf->source->allocator;
     if (!array_reserve(allocator, &gltf->blocks, gltf->blocks.count + 1))
         return STATUS_NO_MEMORY;
     ByteWriter unpacked = {.allocator = allocator};
     Status status = gltf->decode_draco(gltf->source, packed, &unpacked);
     gltf->blocks.items[gltf->blocks.count++] = unpacked.bytes.items;
-    TRY(unpacked.is_out_of_memory ? STATUS_NO_MEMORY : status);
-    const uint8_t *data = point_at(packed->indices, unpacked.bytes.items, 1, COMPONENT_U32);
+    if (status == STATUS_BAD_INPUT)
+        return entry_fail(extension, "%s", extension->error->message);
+    TRY(status);
+    if (unpacked.bytes.count != numbers * 4)
+        return entry_fail(extension, "its Draco data does not match its accessors");
+    const uint8_t *data = point_at(packed->indices, unpacked.bytes.items, COMPONENT_U32);
     for (size_t i = 0; i < packed->attribute_count; i++)
-        data = point_at(packed->attributes[i], data, packed->attributes[i]->width, COMPONENT_F32);
-    // Many primitives may name the same packed bytes.
-    return scene_expect_values(&gltf->scene, unpacked.bytes.count / 12 + packed->packed.size);
+        data = point_at(packed->attributes[i], data, COMPONENT_F32);
+    return STATUS_OK;
 }
 
 Status gltf_unpack_primitive(Gltf *gltf, Primitive *primitive) {
@@ -70,15 +78,8 @@ Status gltf_unpack_primitive(Gltf *gltf, Primitive *primitive) {
     if (!gltf->decode_draco)
         return gltf_ask_for_assimp(gltf);
     DracoPrimitive packed = {.indices = &primitive->indices};
+    TRY(entry_require(&primitive->entry, "indices"));
     TRY(describe(gltf, &extension, primitive, &packed));
-    TRY(scene_expect_values(&gltf->scene, primitive->positions.count));
-    TRY(unpack(gltf, &packed));
     primitive->mode = MODE_TRIANGLES;
-    for (size_t i = 0; i < primitive->set_count; i++) {
-        const JointSet *set = &gltf->joint_sets.items[primitive->first_set + i];
-        if (set->joints.count != primitive->positions.count ||
-            set->weights.count != primitive->positions.count)
-            return entry_fail(&extension, "its Draco data does not match its accessors");
-    }
-    return STATUS_OK;
+    return unpack(gltf, &extension, &packed);
 }

@@ -21,8 +21,8 @@ typedef struct DracoPrimitive {
     uint32_t ids[DRACO_MAX_ATTRIBUTES]; // what Draco calls each attribute
 } DracoPrimitive;
 
-// Sets the counts of the accessors, and writes the indices as uint32s, then each attribute in turn
-// as float32s.
+// Writes the indices as uint32s, then each attribute in turn as float32s: as many as the accessors
+// say.
 typedef Status DracoDecoder(Source *source, const DracoPrimitive *primitive, ByteWriter *unpacked);
 
 Status gltf_read_with_draco(Source *source, Model *model, DracoDecoder *decode);

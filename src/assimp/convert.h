@@ -1,0 +1,36 @@
+// From Assimp's scene to a Model.
+#ifndef THUD_ASSIMP_CONVERT_H
+#define THUD_ASSIMP_CONVERT_H
+
+#include "assimp/import.h"
+#include "formats/scene.h"
+
+typedef struct NamedNode {
+    const struct aiNode *node;
+    uint32_t index; // in the rig
+} NamedNode;
+
+typedef ARRAY(NamedNode) NodeArray;
+
+typedef struct Converter {
+    Scene scene;
+    const struct aiScene *from;
+    NodeArray nodes; // in the rig's order
+    NamedNode *by_name;
+    IndexArray weight_ends; // of each vertex of the mesh in hand
+    ARRAY(RigInfluence) weights;
+} Converter;
+
+Status assimp_read(Source *source, const char *format, Model *model);
+
+// Assimp binds bones and channels by name. RIG_NONE if no node has it.
+uint32_t converter_find_node(const Converter *converter, const struct aiString *name);
+
+void converter_mark_bone(Converter *converter, uint32_t node);
+Status converter_add_clips(Converter *converter);
+
+static inline Bytes bytes_of_string(const struct aiString *string) {
+    return (Bytes){(const uint8_t *)string->data, string->length};
+}
+
+#endif

@@ -1,0 +1,192 @@
+#ifndef _WIN32
+#define _GNU_SOURCE
+#endif
+
+#include "assimp/isolate.h"
+
+#ifdef _WIN32
+#include <windows.h>
+
+// Assimp keeps its last message in a global.
+static SRWLOCK lock = SRWLOCK_INIT;
+
+static void take_lock(void) {
+    AcquireSRWLockExclusive(&lock);
+}
+
+static void drop_lock(void) {
+    ReleaseSRWLockExclusive(&lock);
+}
+
+static Status run(IsolatedJob *job, Source *source, const void *context, ByteWriter *result) {
+    return job(source, context, result);
+}
+
+#else
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    MEGABYTE = 1 << 20,
+    TICKS_PER_SECOND = 50,
+    FREE_SECONDS = 10,
+    SECONDS_PER_MEGABYTE = 10,
+    FREE_MEGABYTES = 1024,
+    BYTES_PER_BYTE = 500,
+};
+
+// What the child sends first. The result follows.
+typedef struct Report {
+    Status status;
+    FileError error;
+    size_t size;
+} Report;
+
+// Keeps one thread's child from holding another's pipe open.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+// Set only in the child, for its signal handler.
+static struct Watchdog {
+    int pipe;
+    double ticks_left, most_bytes;
+    Report too_slow, too_large;
+} watchdog;
+
+static void take_lock(void) {
+    pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void) {
+    pthread_mutex_unlock(&lock);
+}
+
+static void send_all(int pipe, const void *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(pipe, (const char *)data + done, size - done);
+        if (count < 0 && errno != EINTR)
+            return;
+        done += count > 0 ? (size_t)count : 0;
+    }
+}
+
+static bool receive_all(int pipe, void *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t count = read(pipe, (char *)data + done, size - done);
+        if (count == 0 || (count < 0 && errno != EINTR))
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+static double peak_bytes(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return (double)usage.ru_maxrss;
+#else
+    return (double)usage.ru_maxrss * 1024;
+#endif
+}
+
+static void on_tick(int number) {
+    (void)number;
+    bool is_too_slow = --watchdog.ticks_left < 0;
+    if (is_too_slow || peak_bytes() > watchdog.most_bytes) {
+        send_all(watchdog.pipe, is_too_slow ? &watchdog.too_slow : &watchdog.too_large,
+                 sizeof(Report));
+        _exit(1);
+    }
+}
+
+static void mask_signals(int how) {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(how, &all, NULL);
+}
+
+static void start_watchdog(int pipe, double file_size) {
+    double seconds = FREE_SECONDS + SECONDS_PER_MEGABYTE * file_size / MEGABYTE;
+    double megabytes = FREE_MEGABYTES + BYTES_PER_BYTE * file_size / MEGABYTE;
+    watchdog = (struct Watchdog){.pipe = pipe,
+                                 .ticks_left = seconds * TICKS_PER_SECOND,
+                                 .most_bytes = peak_bytes() + megabytes * MEGABYTE};
+    watchdog.too_slow.status =
+        file_fail(&watchdog.too_slow.error, "Assimp did not finish in %.0f seconds", seconds);
+    watchdog.too_large.status =
+        file_fail(&watchdog.too_large.error, "Assimp needed more than %.0f MB", megabytes);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
+    struct timeval tick = {0, 1000000 / TICKS_PER_SECOND};
+    setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
+}
+
+// The host's signal handlers, allocator and exit handlers must not run in the child.
+static NO_RETURN void be_child(IsolatedJob *job, Source source, const void *context, int pipe) {
+    for (int number = 1; number < NSIG; number++)
+        sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    Allocator allocator = allocator_system();
+    ByteWriter result = {.allocator = &allocator};
+    source.allocator = &allocator;
+
+    start_watchdog(pipe, (double)source.bytes.size);
+    mask_signals(SIG_UNBLOCK);
+    Status status = job(&source, context, &result);
+    mask_signals(SIG_BLOCK);
+    Report report = {status, source.error, status == STATUS_OK ? result.bytes.count : 0};
+    send_all(pipe, &report, sizeof report);
+    send_all(pipe, result.bytes.items, report.size);
+    _exit(0);
+}
+
+static Status receive_result(int pipe, ByteWriter *result, FileError *error) {
+    Report report;
+    if (receive_all(pipe, &report, sizeof report) && report.size <= MAX_FILE_SIZE) {
+        if (report.status != STATUS_OK) {
+            file_fail(error, "%.*s", FILE_MESSAGE_SIZE - 1, report.error.message);
+            return report.status;
+        }
+        uint8_t *bytes = writer_extend(result, report.size);
+        if (!bytes)
+            return STATUS_NO_MEMORY;
+        if (receive_all(pipe, bytes, report.size))
+            return STATUS_OK;
+    }
+    return file_fail(error, "Assimp crashed on it: the file may be damaged");
+}
+
+static Status run(IsolatedJob *job, Source *source, const void *context, ByteWriter *result) {
+    int ends[2];
+    if (pipe(ends) != 0)
+        return job(source, context, result);
+    // A program that another thread starts meanwhile must not hold the pipe open.
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    pid_t child = fork();
+    if (child == 0) {
+        close(ends[0]);
+        be_child(job, *source, context, ends[1]);
+    }
+    close(ends[1]);
+    Status status =
+        child < 0 ? job(source, context, result) : receive_result(ends[0], result, &source->error);
+    close(ends[0]);
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
+    }
+    return status;
+}
+
+#endif
+
+Status run_isolated(IsolatedJob *job, Source *source, const void *context, ByteWriter *result) {
+    take_lock();
+    Status status = run(job, source, context, result);
+    drop_lock();
+    return status;
+}

@@ -1,0 +1,70 @@
+// thud.assimp, which thud.load and thud.decode use. It is not for scripts.
+#include "assimp/convert.h"
+#include "assimp/draco.h"
+#include "assimp/isolate.h"
+#include "assimp/screen.h"
+#include "binding/files/buffer.h"
+#include "binding/files/side_files.h"
+#include "binding/state.h"
+#include "formats/baked/baked.h"
+
+THUD_EXPORT int luaopen_thud_assimp(lua_State *L);
+
+static bool is_gltf(const char *format) {
+    return format[0] == 'g';
+}
+
+static Status bake(Source *source, const void *format, ByteWriter *baked) {
+    Model model = {0};
+    Status status = is_gltf(format) ? gltf_read_with_draco(source, &model, assimp_decode_draco)
+                                    : assimp_read(source, format, &model);
+    if (status == STATUS_OK) {
+        status = baked_write_model(&model, baked);
+        if (status == STATUS_TOO_LARGE)
+            file_fail(&source->error, "the model is too large: baked, it would pass 2 GB");
+    }
+    model_free(source->allocator, &model);
+    return status;
+}
+
+static Status bake_through_assimp(Source *source, const char *format, ByteWriter *baked) {
+    TRY(screen_file(source, format));
+    return run_isolated(bake, source, format, baked);
+}
+
+// convert(bytes, format, read_file): a .thud file, or nil and the cause.
+static int convert(lua_State *L) {
+    static const char *const formats[] = {"fbx", "x", "dae", "gltf", "glb", NULL};
+    Source source = {.allocator = state_allocator(L), .read_side_file = side_files_read};
+    source.bytes.data = (const uint8_t *)luaL_checklstring(L, 1, &source.bytes.size);
+    luaL_argcheck(L, source.bytes.size <= MAX_FILE_SIZE, 1, "must be smaller than 2 GB");
+    const char *format = formats[luaL_checkoption(L, 2, NULL, formats)];
+    luaL_checktype(L, 3, LUA_TFUNCTION);
+    lua_settop(L, 3);
+    SideFiles side_files = side_files_push(L);
+    source.context = &side_files;
+
+    ByteWriter *baked = buffer_push(L);
+    Status status = is_gltf(format) ? bake(&source, format, baked)
+                                    : bake_through_assimp(&source, format, baked);
+    if (status == STATUS_OK) {
+        buffer_push_string(L, baked);
+        return 1;
+    }
+    writer_free(baked);
+    side_files_raise(&side_files);
+    if (status == STATUS_NO_MEMORY)
+        check_status(L, status);
+    lua_pushnil(L);
+    lua_pushstring(L, source.error.message);
+    return 2;
+}
+
+int luaopen_thud_assimp(lua_State *L) {
+    static const luaL_Reg functions[] = {{"convert", convert}, {NULL, NULL}};
+    state_open(L);
+    buffer_class_define(L);
+    lua_newtable(L);
+    set_functions(L, functions);
+    return 1;
+}
