@@ -174,8 +174,12 @@ static Status read_text_of(Obj *obj, ByteWriter *storage) {
     FileError *error = &obj->source->error;
     Text text;
     TRY(text_decode(obj->source->bytes, storage, &text));
-    if (!text.at)
-        return file_fail(error, "not an OBJ file: it is not text");
+    if (text_is_binary(text)) {
+        for (error->line = 1; !text_is_binary(text_take_line(&text));)
+            error->line++;
+        return file_fail(error,
+                         "damaged, or not an OBJ file: it holds a zero byte, which is not text");
+    }
     // The vertices come first, for a face may use one from further down.
     TRY(read_statements(obj, text, read_vertex_statement));
     TRY(read_statements(obj, text, read_face_statement));

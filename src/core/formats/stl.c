@@ -174,7 +174,7 @@ static Status read_corners(Source *source, Model *model, ByteWriter *storage) {
         return read_binary(source, model);
     Text text;
     TRY(text_decode(source->bytes, storage, &text));
-    return text.at ? read_ascii(source, model, text) : refuse_binary(source);
+    return text_is_binary(text) ? refuse_binary(source) : read_ascii(source, model, text);
 }
 
 Status stl_read(Source *source, Model *model) {

@@ -56,7 +56,7 @@ Status text_decode(Bytes bytes, ByteWriter *storage, Text *text) {
            (bytes.data[bytes.size - 1] == 0 || bytes.data[bytes.size - 1] == DOS_END_OF_FILE))
         bytes.size--;
     const char *start = (const char *)bytes.data;
-    *text = memchr(start, 0, bytes.size) ? (Text){NULL, NULL} : (Text){start, start + bytes.size};
+    *text = (Text){start, start + bytes.size};
     return STATUS_OK;
 }
 

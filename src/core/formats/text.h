@@ -25,11 +25,15 @@ static inline Quoted text_quoted(Text text) {
     return quoted(text.at, text_length(text));
 }
 
+// No text file has a zero byte.
+static inline bool text_is_binary(Text text) {
+    return memchr(text.at, 0, text_length(text)) != NULL;
+}
+
 // Ignores the letter case of `text`.
 bool text_is(Text text, const char *lower_case);
 
 // The file as text, without padding at its end. UTF-16 is turned into UTF-8, in `storage`.
-// `text->at` is NULL if the file is not text.
 Status text_decode(Bytes bytes, ByteWriter *storage, Text *text);
 
 // These two take their result off the front of `text`. A line ends with LF, CR LF or CR.
