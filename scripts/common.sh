@@ -129,8 +129,13 @@ cmake_build() {
     export CMAKE_C_COMPILER_LAUNCHER=ccache
   fi
   [[ -d $folder ]] || say "Building thud in $folder"
-  cmake -S "$root" -B "$folder" -DTHUD_WERROR="${THUD_WERROR:-OFF}" "$@" >/dev/null
-  cmake --build "$folder" --parallel "$cores" >/dev/null
+  mkdir -p "$folder"
+  {
+    # Two scripts may want the same build at once.
+    ! have flock || flock 9
+    cmake -S "$root" -B "$folder" -DTHUD_WERROR="${THUD_WERROR:-OFF}" "$@" >/dev/null
+    cmake --build "$folder" --parallel "$cores" >/dev/null
+  } 9>"$folder/.lock"
 }
 
 # build_thud NAME [CMAKE_OPTION...]

@@ -219,7 +219,8 @@ function Vec3:set(point) end
 ---@return thud.Vec3 self
 function Vec3:set(point_x, point_y, point_z) end
 
----A unit quaternion. `a * b` turns by `b` and then by `a`; `q * vector` turns the vector.
+---A unit quaternion, with read-only fields. `a * b` turns by `b` and then by `a`; `q * point` turns the
+---point. `==` and `tostring` work too.
 ---@class thud.Quat
 ---@field x number
 ---@field y number
@@ -326,6 +327,7 @@ function Quat:unpack() end
 ---@field origin thud.Vec3
 ---Of unit length.
 ---@field direction thud.Vec3
+---@field max number
 local Ray = {}
 
 ---`max` is how far it reaches; without it, for ever.
@@ -657,7 +659,8 @@ function Shape:sweep(other, motion) end
 ---@return integer? triangle
 function Shape:sweep(other, motion_x, motion_y, motion_z) end
 
----A sphere around the shape as it now stands. Pass `out` to have that one overwritten.
+---A sphere around the shape as it now stands. Pass `out` to have that one overwritten. A plane has
+---no bounds.
 ---@param out? thud.Sphere
 ---@return thud.Sphere sphere
 function Shape:bounding_sphere(out) end
@@ -948,15 +951,17 @@ function thud.hull(vertices) end
 ---@class thud.Mesh: thud.Shape
 ---@field triangle_count integer
 ---@field vertex_count integer
+---The memory that its geometry takes.
+---@field bytes integer
 local Mesh = {}
 
----Every three indices are a triangle; without indices, every three vertices.
+---Every three indices, flat or in rows, are a triangle; without indices, every three vertices.
 ---@param vertices thud.Vertices
----@param indices? integer[]
+---@param indices? integer[]|integer[][]
 ---@return thud.Mesh mesh
 function thud.mesh(vertices, indices) end
 
----The corners of a triangle.
+---The corners of a triangle, in world space.
 ---@param index integer
 ---@return number ax
 ---@return number ay
@@ -1032,6 +1037,8 @@ function Mesh:set_vertices(vertices) end
 ---@field columns integer
 ---Samples along Z.
 ---@field rows integer
+---The memory that its geometry takes.
+---@field bytes integer
 local Heightfield = {}
 
 ---@param options thud.HeightfieldOptions
@@ -1041,9 +1048,9 @@ function thud.heightfield(options) end
 ---@class thud.HeightfieldOptions
 ---A flat array in which x runs fastest, an array of rows, or a function of local coordinates.
 ---@field heights number[]|number[][]|fun(x: number, z: number): number
----Samples along X.
+---Samples along X. An array of rows needs none.
 ---@field columns? integer
----Samples along Z.
+---Samples along Z. Only a function needs it.
 ---@field rows? integer
 ---The distance between samples.
 ---Default: 1.
@@ -1068,15 +1075,22 @@ local Frustum = {}
 function thud.frustum(camera) end
 
 ---@class thud.Camera
+---Default: the origin.
 ---@field position? thud.Point
 ---The point that it looks at.
+---Default: along -Z.
 ---@field target? thud.Point
+---Default: +Y.
 ---@field up? thud.Point
 ---The full vertical angle.
+---Default: math.rad(60).
 ---@field fov? number
 ---Width over height.
+---Default: 1.
 ---@field aspect? number
+---Default: 0.1.
 ---@field near? number
+---Default: 1000.
 ---@field far? number
 
 ---From a perspective or orthographic projection and `options.view`, or from their product alone.
@@ -1085,7 +1099,7 @@ function thud.frustum(camera) end
 ---@return thud.Frustum frustum
 function thud.frustum.from_matrix(matrix, options) end
 
----Sixteen numbers.
+---Sixteen numbers, four arrays of four, a LÖVE `Transform` or a LÖVR `Mat4`.
 ---@alias thud.Matrix number[]|table|userdata
 
 ---@class thud.MatrixOptions
@@ -1096,8 +1110,11 @@ function thud.frustum.from_matrix(matrix, options) end
 ---What depth runs over from near to far: -1 to 1, 0 to 1, or 1 to 0.
 ---Default: "gl".
 ---@field depth? "gl"|"zero_to_one"|"reversed"
+---Whether the projection's y runs down the screen.
+---Default: found from the matrix.
+---@field y_down? boolean
 
----Changes the camera in place.
+---Changes the camera in place, and keeps what is not given.
 ---@param camera thud.Camera
 ---@return thud.Frustum self
 function Frustum:set(camera) end
@@ -1129,6 +1146,12 @@ function Frustum:intersects(shape) end
 ---@return number[] corners
 ---@return integer count
 function Frustum:corners(out) end
+
+---Its edges for debug drawing, six numbers for each.
+---@param out? table
+---@return number[] ends
+---@return integer count
+function Frustum:lines(out) end
 
 ---The origin and direction of the ray through a pixel, with y running down the screen.
 ---@param px number
@@ -1914,6 +1937,7 @@ function World:ground(item) end
 function World:wall(item) end
 
 ---The whole scene as one mesh, with its node transforms applied. The extension names the format.
+---A `.thud` file that holds a heightfield gives that.
 ---@param path string
 ---@param options? thud.LoadOptions
 ---@return thud.Mesh? mesh
@@ -1922,18 +1946,22 @@ function thud.load(path, options) end
 
 ---@class thud.LoadOptions
 ---Default: 1.
----@field scale? number
+---@field scale? number|thud.Point
 ---`"z"` turns a Y-up file for a Z-up world.
 ---Default: "y".
 ---@field up? "y"|"z"
 
----The same from a string. `format` is the extension, such as `"obj"`.
+---The same from a string. `format` is the extension, such as `"obj"`, or a file name.
 ---@param bytes string
 ---@param format string
----@param options? thud.LoadOptions
+---@param options? thud.DecodeOptions
 ---@return thud.Mesh? mesh
 ---@return string? message
 function thud.decode(bytes, format, options) end
+
+---@class thud.DecodeOptions: thud.LoadOptions
+---Gives the bytes of a side file, such as a glTF's `.bin`, or `nil` and a message.
+---@field read_file? fun(name: string): string?, string?
 
 ---From a PNG or RAW height map of 8 or 16 bits. Samples run from 0 to 1, and the image's rows along +Z.
 ---@param path string
@@ -1942,11 +1970,25 @@ function thud.decode(bytes, format, options) end
 ---@return string? message
 function thud.heightfield.load(path, options) end
 
+---The same from a string.
+---@param bytes string
+---@param format string
+---@param options? thud.HeightMapOptions
+---@return thud.Heightfield? heightfield
+---@return string? message
+function thud.heightfield.decode(bytes, format, options) end
+
 ---@class thud.HeightMapOptions
 ---Default: 1.
 ---@field spacing? number
 ---Default: 1.
 ---@field height_scale? number
+---For a RAW file, like the next three.
+---@field columns? integer
+---@field rows? integer
+---@field bits? 8|16
+---Default: "little".
+---@field endian? "little"|"big"
 
 ---The names of the triangle's material and object, to choose a footstep sound by.
 ---@param triangle integer
@@ -1973,8 +2015,10 @@ function Heightfield:encode() end
 ---@return string? message
 function Heightfield:save(path) end
 
+---@param out? table
 ---@return thud.Clip[] clips
-function Mesh:clips() end
+---@return integer count
+function Mesh:clips(out) end
 
 ---@class thud.Clip
 ---@field name string
@@ -1987,10 +2031,12 @@ function Mesh:clips() end
 ---@return thud.Mesh self
 function Mesh:animate(clip, seconds) end
 
+---@param out? table
 ---@return string[] names
-function Mesh:bones() end
+---@return integer count
+function Mesh:bones(out) end
 
----The bone's position and rotation, as now posed.
+---The bone's position and rotation, as now posed, in world space.
 ---@param bone string|integer
 ---@return number x
 ---@return number y
@@ -2001,7 +2047,7 @@ function Mesh:bones() end
 ---@return number qw
 function Mesh:bone(bone) end
 
----The bone that moves the triangle most.
+---The bone that moves the triangle most, or `nil` if none moves it.
 ---@param triangle integer
 ---@return string? name
 function Mesh:bone_of(triangle) end
