@@ -2,7 +2,7 @@
 
 #include "bvh/float4.h"
 
-enum { MAX_BINS = 32, MIN_BINS = 8 };
+enum { MAX_BINS = 32, MIN_BINS = 8, MAX_SAMPLES = 1024 };
 
 // A triangle's index rides in the spare lane of its box. This bit makes it an ordinary float, as
 // arithmetic on denormals is slow.
@@ -76,23 +76,29 @@ ALWAYS_INLINE float cost_of(Box box, uint32_t count) {
     return box_area(box) * (float)leaves;
 }
 
+// Neither side of a split may be too big to finish within the depth that is left.
+static uint64_t largest_side(const Task *task) {
+    return (uint64_t)LEAF_TRIANGLES << (BVH_MAX_DEPTH - 2 - task->depth);
+}
+
 static Split choose_split(const Piece *pieces, const Task *task, const Binning *binning) {
     Box boxes[3][MAX_BINS];
     uint32_t counts[3][MAX_BINS] = {{0}};
     for (int bin = 0; bin < binning->count; bin++)
         boxes[0][bin] = boxes[1][bin] = boxes[2][bin] = box_empty();
-    for (uint32_t i = 0; i < task->count; i++) {
+    // A sample places a big split as well as all pieces do. An odd stride avoids a grid's rhythm.
+    uint32_t stride = task->count / MAX_SAMPLES | 1;
+    for (uint32_t i = 0; i < task->count; i += stride) {
         Box box = box_of(&pieces[i]);
         int32_t bins[4];
         find_bins(binning, box, bins);
         for (int axis = 0; axis < 3; axis++) {
             boxes[axis][bins[axis]] = box_merge(boxes[axis][bins[axis]], box);
-            counts[axis][bins[axis]]++;
+            counts[axis][bins[axis]] += stride;
         }
     }
 
-    // Neither side may be too big to finish within the depth that is left.
-    uint64_t most = (uint64_t)LEAF_TRIANGLES << (BVH_MAX_DEPTH - 2 - task->depth);
+    uint64_t most = largest_side(task);
     Split best = {.axis = -1, .cost = INFINITY};
     for (int axis = 0; axis < 3; axis++) {
         float right_costs[MAX_BINS];
@@ -157,6 +163,8 @@ static Status split_all(BinaryTree *tree, Allocator *allocator, Piece *pieces, u
         uint32_t left = split.axis < 0
                             ? task.count / 2
                             : partition(pieces + task.begin, task.count, &binning, split);
+        if (left > largest_side(&task) || task.count - left > largest_side(&task))
+            left = task.count / 2;
         if (!array_reserve(allocator, &tree->nodes, tree->nodes.count + 2))
             return STATUS_NO_MEMORY;
         tree->nodes.items[task.node].first = (uint32_t)tree->nodes.count;

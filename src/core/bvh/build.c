@@ -18,6 +18,8 @@ typedef struct Builder {
     const BinaryTree *tree;
     const Plan *plans;
     const uint32_t *indices;
+    // Vertices get rising serial numbers as leaves take them, which shows those a leaf already has.
+    uint32_t *serials, next_serial;
 } Builder;
 
 static void plan_collapse(const BinaryTree *tree, Plan *plans) {
@@ -76,7 +78,7 @@ static int gather_children(const Builder *builder, uint32_t root, uint32_t child
 }
 
 // Fills in the leaf's corners and counts, and lists its vertices.
-static void index_leaf(const Builder *builder, const BinaryNode *source, BvhLeaf *leaf,
+static void index_leaf(Builder *builder, const BinaryNode *source, BvhLeaf *leaf,
                        uint32_t vertices[LEAF_MAX_VERTICES]) {
     const uint32_t *triangles = builder->tree->order + source->first;
     memset(leaf, 0, sizeof *leaf);
@@ -84,14 +86,15 @@ static void index_leaf(const Builder *builder, const BinaryNode *source, BvhLeaf
     for (uint32_t i = 0; i < source->count; i++) {
         for (int corner = 0; corner < 3; corner++) {
             uint32_t vertex = corner_index(builder->indices, triangles[i], corner);
-            int found = count;
-            for (int other = 0; other < count; other++)
-                found = vertices[other] == vertex ? other : found;
+            uint32_t found = builder->serials[vertex] - builder->next_serial;
+            found = found < (uint32_t)count ? found : (uint32_t)count;
+            builder->serials[vertex] = builder->next_serial + found;
             vertices[found] = vertex;
-            count += found == count;
+            count += found == (uint32_t)count;
             leaf->corners[corner][i] = (uint8_t)found;
         }
     }
+    builder->next_serial += (uint32_t)count;
     if (count > LEAF_SHARED_VERTICES) {
         for (count = 0; count < LEAF_MAX_VERTICES; count++) {
             uint32_t i = (uint32_t)count % LEAF_TRIANGLES;
@@ -106,7 +109,7 @@ static void index_leaf(const Builder *builder, const BinaryNode *source, BvhLeaf
 }
 
 // These two only add up the sizes while the BVH has no block.
-static BvhLink add_leaf(const Builder *builder, const BinaryNode *source) {
+static BvhLink add_leaf(Builder *builder, const BinaryNode *source) {
     Bvh *bvh = builder->bvh;
     BvhLink link = (BvhLink)(bvh->leaves_end / LINK_UNIT) | 1;
     BvhLeaf measured;
@@ -126,7 +129,7 @@ static BvhLink add_leaf(const Builder *builder, const BinaryNode *source) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than BVH_MAX_DEPTH
-static BvhLink add_node(const Builder *builder, uint32_t source) {
+static BvhLink add_node(Builder *builder, uint32_t source) {
     Bvh *bvh = builder->bvh;
     BvhLink link = (BvhLink)(bvh->node_count++ * sizeof(BvhNode) / LINK_UNIT);
     uint32_t children[BVH_WIDTH];
@@ -141,7 +144,7 @@ static BvhLink add_node(const Builder *builder, uint32_t source) {
     return link;
 }
 
-static Status lay_out(const Builder *builder, Allocator *allocator) {
+static Status lay_out(Builder *builder, Allocator *allocator) {
     Bvh *bvh = builder->bvh;
     add_node(builder, 0);
     size_t nodes_size = bvh->node_count * sizeof(BvhNode);
@@ -161,18 +164,21 @@ static Status lay_out(const Builder *builder, Allocator *allocator) {
 
 Status bvh_build(Bvh *bvh, Allocator *allocator, const Points *vertices, const uint32_t *indices,
                  uint32_t triangle_count) {
-    *bvh = (Bvh){.kernel = bvh_choose_kernel()};
+    *bvh = (Bvh){.kernel = kernel_choose()};
     BinaryTree tree;
     Status status = binary_tree_build(&tree, allocator, vertices, indices, triangle_count);
     Plan *plans = NULL;
+    uint32_t *serials = NULL;
     if (status == STATUS_OK) {
         plans = memory_allocate(allocator, tree.nodes.count, sizeof *plans);
+        serials = memory_allocate_zeroed(allocator, vertices->count, sizeof *serials);
         status = STATUS_NO_MEMORY;
     }
-    if (plans) {
+    if (plans && serials) {
         plan_collapse(&tree, plans);
-        status = lay_out(&(Builder){bvh, &tree, plans, indices}, allocator);
+        status = lay_out(&(Builder){bvh, &tree, plans, indices, serials, 1}, allocator);
     }
+    memory_free(allocator, serials);
     memory_free(allocator, plans);
     binary_tree_free(&tree, allocator);
     return status;

@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "base/status.h"
 #include "bvh/frame.h"
+#include "bvh/kernels.h"
 #include "math/points.h"
-#include "math/ray.h"
 
 enum {
     BVH_WIDTH = 8,
@@ -39,27 +39,14 @@ typedef struct BvhLeaf {
     float coordinates[];   // every x, every y, every z; then the eight triangles' indices
 } BvhLeaf;
 
-// Rays are in the mesh's coordinates. A hit's normal is of any length and may face either way.
-typedef struct Bvh Bvh;
-typedef struct BvhKernel {
-    const char *name;
-    bool (*raycast)(const Bvh *bvh, const Ray *ray, RayHit *hit);
-    bool (*blocks_ray)(const Bvh *bvh, const Ray *ray);
-    // A miss has NO_TRIANGLE.
-    void (*raycast_batch)(const Bvh *bvh, const Ray *rays, size_t count, RayHit *hits);
-} BvhKernel;
-
-struct Bvh {
-    const BvhKernel *kernel;
+typedef struct Bvh {
+    const Kernel *kernel;
     char *block; // the nodes, each before its children, and then the leaves
     Frame frame;
     size_t block_size, leaves_end, node_count;
     uint32_t *vertex_indices; // which of the mesh's vertices each leaf vertex is
     size_t leaf_vertex_count;
-};
-
-// The widest kernel that this CPU runs, unless THUD_SIMD names another that it runs.
-const BvhKernel *bvh_choose_kernel(void);
+} Bvh;
 
 // `indices` may be NULL, as in mesh_create. The BVH can be searched once it has been refitted.
 Status bvh_build(Bvh *bvh, Allocator *allocator, const Points *vertices, const uint32_t *indices,
@@ -88,6 +75,13 @@ ALWAYS_INLINE void bvh_prefetch(const Bvh *bvh, BvhLink link) {
     const char *start = bvh_at(bvh, link);
     for (size_t offset = 0; offset < sizeof(BvhNode); offset += CACHE_LINE)
         PREFETCH(start + offset);
+}
+
+// Orders a node's children as integers: by a depth that is not negative, and then by lane.
+ALWAYS_INLINE uint32_t depth_key(float depth, int lane) {
+    uint32_t bits;
+    memcpy(&bits, &depth, sizeof bits);
+    return (bits & (INT32_MAX - (BVH_WIDTH - 1))) | (uint32_t)lane;
 }
 
 static inline size_t leaf_size(size_t vertex_count) {

@@ -2,6 +2,7 @@
 #ifndef THUD_BVH_FLOAT8_PAIR_H
 #define THUD_BVH_FLOAT8_PAIR_H
 
+#include "bvh/bvh.h"
 #include "bvh/float4.h"
 
 #define KERNEL_TARGET
@@ -21,6 +22,10 @@ DEFINE_FLOAT8(sub)
 DEFINE_FLOAT8(mul)
 DEFINE_FLOAT8(min)
 DEFINE_FLOAT8(max)
+
+ALWAYS_INLINE Float8 float8_join(Float4 first, Float4 second) {
+    return (Float8){first, second};
+}
 
 ALWAYS_INLINE Float8 float8_splat(float value) {
     return (Float8){float4_splat(value), float4_splat(value)};
@@ -50,6 +55,27 @@ ALWAYS_INLINE Float8 float8_pick(Float8 low, Float8 high, const uint8_t at[8]) {
     float8_store(lanes + 8, high);
     return (Float8){float4_set(lanes[at[0]], lanes[at[1]], lanes[at[2]], lanes[at[3]]),
                     float4_set(lanes[at[4]], lanes[at[5]], lanes[at[6]], lanes[at[7]])};
+}
+
+// Writes out the depth_key and link of each lane where entry <= exit, deepest first, and returns
+// their number. Either array has room for eight.
+ALWAYS_INLINE size_t float8_sort_links(Float8 entry, Float8 exit, const uint32_t *from,
+                                       uint32_t *keys, uint32_t *links) {
+    float depths[8];
+    float8_store(depths, entry);
+    size_t count = 0;
+    for (unsigned lanes = float8_at_most(entry, exit); lanes; lanes &= lanes - 1) {
+        uint32_t key = depth_key(depths[lowest_bit(lanes)], lowest_bit(lanes));
+        for (size_t i = 0; i < count; i++) {
+            uint32_t other = keys[i];
+            keys[i] = other > key ? other : key;
+            key = other > key ? key : other;
+        }
+        keys[count++] = key;
+    }
+    for (size_t i = 0; i < count; i++)
+        links[i] = from[keys[i] & 7];
+    return count;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 Status height_tree_allocate(HeightTree *tree, Allocator *allocator) {
+    tree->kernel = kernel_choose();
     tree->span_count = 0;
     tree->top_level = 0;
     size_t tiles;
@@ -45,7 +46,8 @@ static Span span_of_tile(const HeightTree *tree, Tile tile) {
         const HeightSpans *spans = height_tree_spans(tree, tile);
         for (int row = 0; row < TILE_SIDE; row++)
             for (int column = 0; column < TILE_SIDE; column++)
-                span = span_merge(span, spans->low[row][column], spans->high[row][column]);
+                span =
+                    span_merge(span, spans->bounds[0][row][column], spans->bounds[1][row][column]);
         return span;
     }
     uint32_t left = tile.column * TILE_SIDE, top = tile.row * TILE_SIDE;
@@ -70,8 +72,8 @@ static bool fit_tile(const HeightTree *tree, Tile tile, bool is_new) {
     Span span = span_of_tile(tree, tile);
     HeightSpans *spans = height_tree_spans(
         tree, (Tile){tile.level + 1, tile.column / TILE_SIDE, tile.row / TILE_SIDE});
-    float *low = &spans->low[tile.row % TILE_SIDE][tile.column % TILE_SIDE];
-    float *high = &spans->high[tile.row % TILE_SIDE][tile.column % TILE_SIDE];
+    float *low = &spans->bounds[0][tile.row % TILE_SIDE][tile.column % TILE_SIDE];
+    float *high = &spans->bounds[1][tile.row % TILE_SIDE][tile.column % TILE_SIDE];
     float new_low = round_outward(span.low, -INFINITY),
           new_high = round_outward(span.high, INFINITY);
     bool changed = is_new || new_low != *low || new_high != *high;

@@ -6,13 +6,13 @@
 #include "base/memory.h"
 #include "base/status.h"
 #include "bvh/frame.h"
-#include "math/ray.h"
+#include "bvh/kernels.h"
 
 enum { TILE_SIDE = 4, TILE_BITS = 2, TILE_PARTS = TILE_SIDE * TILE_SIDE, HEIGHT_LEVELS = 10 };
 
 // The scaled heights that each part of a tile spans. A part beyond the grid is inside out.
 typedef struct HeightSpans {
-    float low[TILE_SIDE][TILE_SIDE], high[TILE_SIDE][TILE_SIDE];
+    float bounds[2][TILE_SIDE][TILE_SIDE]; // low and high, by row and then column
 } HeightSpans;
 
 typedef struct Tile {
@@ -21,6 +21,7 @@ typedef struct Tile {
 } Tile;
 
 typedef struct HeightTree {
+    const Kernel *kernel;
     Frame frame;
     uint32_t columns, rows; // of samples
     double spacing_x, spacing_z, height_scale;
@@ -38,9 +39,6 @@ void height_tree_free(HeightTree *tree, Allocator *allocator);
 // These bring the spans and the frame up to date with all samples, or with one.
 void height_tree_fit(HeightTree *tree);
 void height_tree_fit_sample(HeightTree *tree, uint32_t column, uint32_t row);
-
-// As the functions of a BvhKernel. Any hit will do if `hit` is NULL.
-bool height_tree_raycast(const HeightTree *tree, const Ray *ray, RayHit *hit);
 
 // How many tiles of a level it takes to cover a side of so many samples.
 static inline uint32_t tiles_across(uint32_t samples, int level) {

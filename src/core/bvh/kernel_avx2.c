@@ -1,4 +1,5 @@
 // Only these functions are compiled for AVX2, so the module loads on any x86-64 CPU.
+#include "base/compiler.h"
 #include "bvh/kernels.h"
 
 #ifdef THUD_X64
@@ -16,6 +17,7 @@ typedef __m256 Float8;
 #define float8_mul _mm256_mul_ps
 #define float8_min _mm256_min_ps
 #define float8_max _mm256_max_ps
+#define float8_join _mm256_setr_m128
 
 KERNEL_TARGET ALWAYS_INLINE Float8 float8_abs(Float8 a) {
     return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a);
@@ -32,7 +34,34 @@ KERNEL_TARGET ALWAYS_INLINE Float8 float8_pick(Float8 low, Float8 high, const ui
                             _mm256_castsi256_ps(_mm256_slli_epi32(lanes, 28)));
 }
 
+// One layer of a sorting network: the lanes in `lesser` take the lesser of themselves and `other`.
+#define EXCHANGE(keys, other, lesser)                                                              \
+    _mm256_blend_epi32(_mm256_max_epi32(keys, other), _mm256_min_epi32(keys, other), lesser)
+
+// As in float8_pair.h, by Batcher's bitonic network.
+KERNEL_TARGET ALWAYS_INLINE size_t float8_sort_links(Float8 entry, Float8 exit,
+                                                     const uint32_t *from, uint32_t *keys,
+                                                     uint32_t *links) {
+    enum { NEIGHBOUR = 0xB1, PAIR = 0x4E, MIRROR = 0x1B };
+    const __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    const __m256i reversed = _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0);
+    __m256 missed = _mm256_cmp_ps(entry, exit, _CMP_GT_OQ);
+    __m256i k = _mm256_and_si256(_mm256_castps_si256(entry), _mm256_set1_epi32(INT32_MAX - 7));
+    k = _mm256_or_si256(_mm256_or_si256(k, lanes), _mm256_castps_si256(missed));
+    k = EXCHANGE(k, _mm256_shuffle_epi32(k, NEIGHBOUR), 0xAA);
+    k = EXCHANGE(k, _mm256_shuffle_epi32(k, MIRROR), 0xCC);
+    k = EXCHANGE(k, _mm256_shuffle_epi32(k, NEIGHBOUR), 0xAA);
+    k = EXCHANGE(k, _mm256_permutevar8x32_epi32(k, reversed), 0xF0);
+    k = EXCHANGE(k, _mm256_shuffle_epi32(k, PAIR), 0xCC);
+    k = EXCHANGE(k, _mm256_shuffle_epi32(k, NEIGHBOUR), 0xAA);
+    _mm256_storeu_si256((__m256i *)keys, k);
+    _mm256_storeu_si256((__m256i *)links,
+                        _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)from), k));
+    return (size_t)(8 - _mm_popcnt_u32((unsigned)_mm256_movemask_ps(missed)));
+}
+
+#include "bvh/height_traverse.h"
 #include "bvh/traverse.h"
 
-const BvhKernel avx2_kernel = {"avx2", raycast, blocks_ray, raycast_batch};
+const Kernel avx2_kernel = {"avx2", raycast, blocks_ray, raycast_batch, raycast_heights};
 #endif

@@ -2,6 +2,7 @@
 #include "bvh/float8_pair.h"
 #include "bvh/kernels.h"
 
+#include "bvh/height_traverse.h"
 #include "bvh/traverse.h"
 
-const BvhKernel scalar_kernel = {"scalar", raycast, blocks_ray, raycast_batch};
+const Kernel scalar_kernel = {"scalar", raycast, blocks_ray, raycast_batch, raycast_heights};

@@ -1,9 +1,12 @@
 #include "bvh/kernels.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-const BvhKernel *bvh_choose_kernel(void) {
-    const BvhKernel *usable[3];
+#include "base/compiler.h"
+
+const Kernel *kernel_choose(void) {
+    const Kernel *usable[3];
     int count = 0;
 #ifdef THUD_X64
     if (cpu_has_avx2())

@@ -1,10 +1,30 @@
+// A kernel is the ray traversals compiled for one instruction set.
 #ifndef THUD_BVH_KERNELS_H
 #define THUD_BVH_KERNELS_H
 
-#include "bvh/bvh.h"
+#include <stddef.h>
 
-extern const BvhKernel scalar_kernel;
-extern const BvhKernel baseline_kernel; // SSE2 or NEON, on those architectures
-extern const BvhKernel avx2_kernel;     // on x86-64
+#include "math/ray.h"
+
+struct Bvh;
+struct HeightTree;
+
+// Rays are in the geometry's coordinates. A hit's normal is of any length and may face either way.
+typedef struct Kernel {
+    const char *name;
+    bool (*raycast)(const struct Bvh *bvh, const Ray *ray, RayHit *hit);
+    bool (*blocks_ray)(const struct Bvh *bvh, const Ray *ray);
+    // A miss has NO_TRIANGLE.
+    void (*raycast_batch)(const struct Bvh *bvh, const Ray *rays, size_t count, RayHit *hits);
+    // Any hit will do if `hit` is NULL.
+    bool (*raycast_heights)(const struct HeightTree *tree, const Ray *ray, RayHit *hit);
+} Kernel;
+
+extern const Kernel scalar_kernel;
+extern const Kernel baseline_kernel; // SSE2 or NEON, on those architectures
+extern const Kernel avx2_kernel;     // on x86-64
+
+// The widest kernel that this CPU runs, unless THUD_SIMD names another that it runs.
+const Kernel *kernel_choose(void);
 
 #endif

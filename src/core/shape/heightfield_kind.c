@@ -13,7 +13,7 @@ static const HeightTree *tree_of(const Shape *shape) {
 
 static bool raycast(const Shape *shape, const Ray *ray, RayHit *hit) {
     Ray local = ray_to_local(shape, ray);
-    if (!height_tree_raycast(tree_of(shape), &local, hit))
+    if (!tree_of(shape)->kernel->raycast_heights(tree_of(shape), &local, hit))
         return false;
     hit->normal = normal_to_world(shape, hit->normal, ray->direction);
     return true;
@@ -21,7 +21,7 @@ static bool raycast(const Shape *shape, const Ray *ray, RayHit *hit) {
 
 static bool blocks_ray(const Shape *shape, const Ray *ray) {
     Ray local = ray_to_local(shape, ray);
-    return height_tree_raycast(tree_of(shape), &local, NULL);
+    return tree_of(shape)->kernel->raycast_heights(tree_of(shape), &local, NULL);
 }
 
 // Finds the cell that holds `position`, and how far across it that is. A line between two cells
@@ -88,8 +88,8 @@ static int children(const Shape *shape, const SurfaceNode *parent, SurfaceNode *
     const HeightSpans *spans = height_tree_spans(tree, tile_of(parent));
     int count = 0;
     for (int part = 0; part < TILE_PARTS; part++) {
-        float low = spans->low[part / TILE_SIDE][part % TILE_SIDE];
-        float high = spans->high[part / TILE_SIDE][part % TILE_SIDE];
+        float low = spans->bounds[0][part / TILE_SIDE][part % TILE_SIDE];
+        float high = spans->bounds[1][part / TILE_SIDE][part % TILE_SIDE];
         if (low > high)
             continue;
         Tile tile = tile_part(tile_of(parent), part);
@@ -158,8 +158,8 @@ static bool visit_tile(const BoxVisit *box, Tile tile) {
     uint32_t side = tile_cells(tile.level - 1);
     for (uint32_t row = cells.top / side; row <= cells.bottom / side; row++)
         for (uint32_t column = cells.left / side; column <= cells.right / side; column++)
-            if (spans->low[row % TILE_SIDE][column % TILE_SIDE] <= box->high &&
-                spans->high[row % TILE_SIDE][column % TILE_SIDE] >= box->low &&
+            if (spans->bounds[0][row % TILE_SIDE][column % TILE_SIDE] <= box->high &&
+                spans->bounds[1][row % TILE_SIDE][column % TILE_SIDE] >= box->low &&
                 !visit_tile(box, (Tile){tile.level - 1, column, row}))
                 return false;
     return true;

@@ -6,7 +6,7 @@
 
 _Static_assert((int)BVH_MAX_DEPTH <= (int)SURFACE_MAX_DEPTH, "searches size their stacks by this");
 
-enum { RAYS_PER_BATCH = 128 };
+enum { RAYS_PER_BATCH = 256 };
 
 static bool raycast(const Shape *shape, const Ray *ray, RayHit *hit) {
     const Bvh *bvh = &mesh_of(shape)->bvh;

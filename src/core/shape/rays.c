@@ -4,7 +4,7 @@
 #include "shape/surface.h"
 
 enum {
-    RAYS_PER_CHUNK = 128,
+    RAYS_PER_CHUNK = 256,
     RAYS_WORTH_A_THREAD = 512, // fewer are cast sooner than a thread starts
 };
 

@@ -1,0 +1,113 @@
+// Sifts eight boxes or eight triangles at once. Part of each kernel.
+#ifndef THUD_BVH_SIEVE_H
+#define THUD_BVH_SIEVE_H
+
+#include "bvh/bvh.h"
+#include "bvh/search.h"
+
+#define KERNEL_INLINE KERNEL_TARGET ALWAYS_INLINE
+
+// The depths at which the ray enters and leaves each child's box. It misses those it leaves first.
+typedef struct Passage {
+    Float8 entry, exit;
+} Passage;
+
+KERNEL_INLINE Float8 depths_at(const RaySearch *search, const float *origin, int axis,
+                               Float8 planes) {
+    return float8_mul(float8_sub(planes, float8_splat(origin[axis])),
+                      float8_splat(search->depth_per_unit[axis]));
+}
+
+KERNEL_INLINE Passage passage_through(const RaySearch *search, const Float8 entries[3],
+                                      const Float8 exits[3]) {
+    Float8 entry =
+        float8_max(float8_max(entries[0], entries[1]), float8_max(entries[2], float8_splat(0)));
+    Float8 exit = float8_min(float8_min(exits[0], exits[1]),
+                             float8_min(exits[2], float8_splat(search->limit)));
+    return (Passage){entry, exit};
+}
+
+KERNEL_INLINE Passage sift_children(const BvhNode *node, const RaySearch *search) {
+    Float8 entries[3], exits[3];
+    for (int axis = 0; axis < 3; axis++) {
+        unsigned side = search->backward >> axis & 1;
+        entries[axis] =
+            depths_at(search, search->entry_origin, axis, float8_load(node->planes[axis][side]));
+        exits[axis] =
+            depths_at(search, search->exit_origin, axis, float8_load(node->planes[axis][side ^ 1]));
+    }
+    return passage_through(search, entries, exits);
+}
+
+// Eight of a leaf's vertices, as the ray sees them.
+typedef struct Seen {
+    Float8 x, y;
+} Seen;
+
+KERNEL_INLINE Seen see_vertices(const BvhLeaf *leaf, const ShearedRay *ray, int first) {
+    Float8 x = float8_sub(float8_load(leaf_axis(leaf, ray->axes[0]) + first),
+                          float8_splat((float)ray->origin.x));
+    Float8 y = float8_sub(float8_load(leaf_axis(leaf, ray->axes[1]) + first),
+                          float8_splat((float)ray->origin.y));
+    Float8 z = float8_sub(float8_load(leaf_axis(leaf, ray->axes[2]) + first),
+                          float8_splat((float)ray->origin.z));
+    return (Seen){float8_sub(x, float8_mul(z, float8_splat((float)ray->slope_x))),
+                  float8_sub(y, float8_mul(z, float8_splat((float)ray->slope_y)))};
+}
+
+KERNEL_INLINE Seen pick_corners(Seen low, Seen high, const uint8_t *corners) {
+    return (Seen){float8_pick(low.x, high.x, corners), float8_pick(low.y, high.y, corners)};
+}
+
+KERNEL_INLINE Float8 edge_side(Seen from, Seen to) {
+    return float8_sub(float8_mul(from.x, to.y), float8_mul(from.y, to.x));
+}
+
+KERNEL_INLINE Float8 sideways(Seen seen) {
+    return float8_add(float8_abs(seen.x), float8_abs(seen.y));
+}
+
+// A bit for each triangle that the ray's line may cross.
+KERNEL_INLINE unsigned sift_triangles(const BvhLeaf *leaf, const RaySearch *search) {
+    Seen a = see_vertices(leaf, &search->ray, 0), b = see_vertices(leaf, &search->ray, 8), c;
+    if (leaf->vertex_count > LEAF_SHARED_VERTICES) {
+        c = see_vertices(leaf, &search->ray, 16);
+    } else {
+        Seen low = a, high = b;
+        a = pick_corners(low, high, leaf->corners[0]);
+        b = pick_corners(low, high, leaf->corners[1]);
+        c = pick_corners(low, high, leaf->corners[2]);
+    }
+    Float8 u = edge_side(b, c), v = edge_side(c, a), w = edge_side(a, b);
+    Float8 least = float8_min(float8_min(u, v), w), most = float8_max(float8_max(u, v), w);
+    Float8 outside = float8_min(float8_sub(float8_splat(0), least), most);
+    Float8 margin = float8_splat(search->margin);
+    Float8 spread =
+        float8_add(float8_add(sideways(a), sideways(b)), float8_add(sideways(c), margin));
+    return float8_at_most(outside, float8_mul(spread, margin)) & ((1U << leaf->triangle_count) - 1);
+}
+
+// The same for one triangle that is already sheared.
+KERNEL_INLINE bool may_cross(const RaySearch *search, const Vec3 seen[3]) {
+    Vec3 weights = sheared_weights(seen[0], seen[1], seen[2]);
+    double least = min_of(min_of(weights.x, weights.y), weights.z);
+    double most = max_of(max_of(weights.x, weights.y), weights.z);
+    double spread = search->margin;
+    for (int i = 0; i < 3; i++)
+        spread += fabs(seen[i].x) + fabs(seen[i].y);
+    return min_of(-least, most) <= spread * search->margin;
+}
+
+KERNEL_INLINE void search_leaf(const BvhLeaf *leaf, RaySearch *search) {
+    const float *x = leaf_axis(leaf, search->ray.axes[0]),
+                *y = leaf_axis(leaf, search->ray.axes[1]),
+                *z = leaf_axis(leaf, search->ray.axes[2]);
+    for (unsigned left = sift_triangles(leaf, search); left; left &= left - 1) {
+        int i = lowest_bit(left);
+        int a = leaf->corners[0][i], b = leaf->corners[1][i], c = leaf->corners[2][i];
+        const Vec3 corners[3] = {{x[a], y[a], z[a]}, {x[b], y[b], z[b]}, {x[c], y[c], z[c]}};
+        search_try(search, corners, leaf_triangles(leaf)[i]);
+    }
+}
+
+#endif
