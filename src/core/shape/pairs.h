@@ -35,6 +35,9 @@ bool shape_sweep(const Shape *moving, const Shape *other, Vec3 motion, double ma
 // Returns the distance. A point inside a solid is its own closest point.
 double shape_closest_point(const Shape *shape, Vec3 point, Vec3 *closest);
 
+// The boundary counts. A surface holds what it encloses, by the even-odd rule.
+bool shape_contains_point(const Shape *shape, Vec3 point);
+
 // `inner` is FAMILY_CONVEX.
 bool shape_contains(const Shape *outer, const Shape *inner);
 

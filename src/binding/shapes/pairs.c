@@ -1,0 +1,142 @@
+// The methods that set one shape against another, or against a point.
+#include "shape/pairs.h"
+
+#include "binding/module.h"
+#include "binding/results.h"
+#include "binding/shapes/frustum.h"
+#include "binding/shapes/shape.h"
+#include "binding/state.h"
+#include "shape/crossings.h"
+
+enum { USUAL_CROSSINGS = 64 };
+
+static const char convex_kinds[] = "a sphere, box, capsule or hull";
+
+static bool is_convex(const Shape *shape) {
+    return shape->kind->family == FAMILY_CONVEX;
+}
+
+static bool meets_ray_or_frustum(lua_State *L, const Shape *shape, Place place) {
+    const RayObject *ray = object_test(L, place.argument, &ray_type);
+    RayHit hit;
+    if (ray)
+        return shape_raycast(shape, &ray->value, &hit);
+    const Frustum *frustum = frustum_test(L, place.argument);
+    if (!frustum)
+        raise_expected(L, place, place.argument, "a shape, ray or frustum");
+    return frustum_intersects(frustum, shape);
+}
+
+static int intersects(lua_State *L) {
+    const Shape *shape = self_shape(L), *other = shape_test(L, 2);
+    lua_pushboolean(L, other ? shape_intersects(shape, other)
+                             : meets_ray_or_frustum(L, shape, (Place){2, "other"}));
+    return 1;
+}
+
+static int contains(lua_State *L) {
+    const Shape *inner = shape_test(L, 2);
+    if (inner) {
+        if (!is_convex(inner))
+            raise_expected(L, (Place){2, "other"}, 2, convex_kinds);
+        lua_pushboolean(L, shape_contains(self_shape(L), inner));
+        return 1;
+    }
+    Args args = args_begin(L, 2);
+    Vec3 point = args_point(&args, "point");
+    lua_pushboolean(L, shape_contains_point(self_shape(L), point));
+    return 1;
+}
+
+static int contact(lua_State *L) {
+    Args args = args_begin(L, 2);
+    const Shape *shape = self_shape(L), *other = args_shape(&args, "other");
+    if (!is_convex(shape) && !is_convex(other))
+        raise_at(L, (Place){2, "other"}, "one of the two must be convex: %s", convex_kinds);
+    Contact found;
+    if (!shape_contact(shape, other, &found))
+        return push_miss(L);
+    return push_touch(L, found.depth, found.point, found.normal);
+}
+
+static int distance(lua_State *L) {
+    Args args = args_begin(L, 2);
+    const Shape *shape = self_shape(L), *other = args_shape(&args, "other");
+    lua_pushnumber(L, shape_distance(shape, other));
+    return 1;
+}
+
+static int closest_point(lua_State *L) {
+    Args args = args_begin(L, 2);
+    Vec3 point = args_point(&args, "point"), closest;
+    lua_pushnumber(L, shape_closest_point(self_shape(L), point, &closest));
+    return 1 + push_xyz(L, closest);
+}
+
+static int sweep(lua_State *L) {
+    Args args = args_begin(L, 2);
+    const Shape *other = args_shape(&args, "other");
+    Vec3 motion = args_point(&args, "motion");
+    const Shape *shape = self_shape(L);
+    if (!is_convex(shape))
+        raise_at(L, (Place){1, "self"}, "only a bounded convex shape can be swept: %s",
+                 convex_kinds);
+    SweepHit hit;
+    if (!shape_sweep(shape, other, motion, 1, &hit))
+        return push_miss(L);
+    push_touch(L, hit.fraction, hit.point, hit.normal);
+    push_triangle(L, hit.triangle);
+    return 8;
+}
+
+// Pushes the buffer that it returns.
+static const RayCrossing *find_crossings(lua_State *L, const Ray *ray, size_t *count) {
+    for (size_t capacity = USUAL_CROSSINGS;; capacity = 2 * *count) {
+        RayCrossing *crossings = scratch_push(L, capacity, sizeof *crossings);
+        const Shape *shape = self_shape(L);
+        if (shape->kind->family != FAMILY_SURFACE)
+            raise_expected(L, (Place){1, "self"}, 1, "a mesh or heightfield");
+        *count = surface_raycast_all(shape, ray, crossings, capacity);
+        if (*count <= capacity)
+            return crossings;
+        scratch_keep(L, -1);
+        lua_pop(L, 1);
+    }
+}
+
+static int raycast_all(lua_State *L) {
+    Args args = args_begin(L, 2);
+    Ray ray = args_ray(&args);
+    List distances = list_begin(L, args_out(&args, "out"));
+    Place place = {args.next, "triangles"};
+    bool wants_triangles = args_type(&args) > LUA_TNIL;
+    List triangles = list_begin(L, wants_triangles ? args_out(&args, place.name) : 0);
+    if (wants_triangles && lua_rawequal(L, distances.index, triangles.index))
+        raise_at(L, place, "must not be the same table as out");
+
+    size_t count;
+    const RayCrossing *crossings = find_crossings(L, &ray, &count);
+    for (size_t i = 0; i < count; i++) {
+        list_add_number(&distances, crossings[i].distance);
+        if (wants_triangles) {
+            push_triangle(L, crossings[i].triangle);
+            list_add(&triangles);
+        }
+    }
+    scratch_keep(L, -1);
+    list_finish(&distances, count);
+    if (!wants_triangles)
+        return 2;
+    list_trim(&triangles);
+    lua_pushvalue(L, triangles.index);
+    return 3;
+}
+
+const luaL_Reg shape_pair_methods[] = {{"intersects", intersects},
+                                       {"contains", contains},
+                                       {"contact", contact},
+                                       {"distance", distance},
+                                       {"sweep", sweep},
+                                       {"raycast_all", raycast_all},
+                                       {"closest_point", closest_point},
+                                       {NULL, NULL}};

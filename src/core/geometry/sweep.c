@@ -1,0 +1,150 @@
+// Conservative advancement (Mirtich, 1996; van den Bergen, "Ray Casting against General Convex
+// Objects", 2004). The gap is a convex function of the fraction, so the plane between the two sets
+// says how far it is safe to go, and no speed can carry one through the other.
+#include "geometry/sweep.h"
+
+#include "geometry/closest.h"
+
+// The slowest path is a tangent to a round set, where each step halves the way that is left.
+enum { MAX_STEPS = 64 };
+
+typedef struct Advance {
+    const Convex *moving, *obstacle;
+    Vec3 start, motion;
+    double slack;
+    Detail detail;
+    double fraction;
+    Separation now;
+    Vec3 arrival; // the normal that the last step followed
+} Advance;
+
+// How far below the margin a path must go to be more than a graze.
+static double graze_depth(const Sweep *sweep, double slack) {
+    return sweep->graze + 4 * slack;
+}
+
+// The gap that a path must reach to count as going deeper than it is.
+static double deeper_gap(const Sweep *sweep, double gap, double slack) {
+    return min_of(sweep->margin - graze_depth(sweep, slack), gap - 4 * slack);
+}
+
+static void measure(Advance *advance, Detail detail) {
+    Vec3 offset = vec3_add_scaled(advance->start, advance->motion, advance->fraction);
+    separation_at(advance->moving, advance->obstacle, offset, INFINITY, detail, &advance->now);
+}
+
+// Goes on until the gap has fallen to `level`. False if it does not by the fraction `limit`.
+static bool advance_to(Advance *advance, double level, double limit) {
+    for (int step = 0; step < MAX_STEPS; step++) {
+        double room = advance->now.gap - level;
+        if (room <= advance->slack)
+            break;
+        double closing = -vec3_dot(advance->now.normal, advance->motion);
+        if (closing <= 0 || room - advance->slack > closing * (limit - advance->fraction))
+            return false;
+        advance->fraction = min_of(advance->fraction + room / closing, limit);
+        advance->arrival = advance->now.normal;
+        measure(advance, advance->detail);
+    }
+    return true;
+}
+
+static double width_along(const Convex *convex, Vec3 direction) {
+    return convex_reach(convex, direction) + convex_reach(convex, vec3_negate(direction));
+}
+
+// A set with no thickness could pass through a triangle, or a seam, without ever being inside
+// anything. So it is stopped by any touch, unless it slides in the plane of a triangle.
+static bool could_slip_through(const Advance *advance, const Sweep *sweep, double crossing) {
+    Vec3 normal = advance->now.normal;
+    double thin = 4 * graze_depth(sweep, advance->slack);
+    if (width_along(advance->moving, normal) + 2 * sweep->margin > thin)
+        return false;
+    return advance->obstacle->form != CORE_TRIANGLE ||
+           width_along(advance->obstacle, normal) > thin ||
+           fabs(vec3_dot(normal, advance->motion)) * min_of(crossing, 1) > advance->slack;
+}
+
+// Whether the path stays on its own side of a plane that starts `gap` away.
+ALWAYS_INLINE bool stays_clear(const Sweep *sweep, double gap, double closing, double slack,
+                               bool may_graze) {
+    double room = gap - sweep->margin;
+    if (room - max_of(closing, 0) * sweep->max_fraction > slack)
+        return true;
+    return may_graze && closing <= slack && room >= -slack - sweep->graze;
+}
+
+// Most obstacles are settled by their bounds or their plane, and so are the floors that a set
+// slides along, which would otherwise take the most steps.
+static bool is_plainly_missed(const Advance *advance, const Sweep *sweep) {
+    const Convex *moving = advance->moving, *obstacle = advance->obstacle;
+    double radii = moving->radius + obstacle->radius, slack = advance->slack;
+    bool is_thick = moving->radius + sweep->margin > 2 * graze_depth(sweep, slack);
+    Aabb from = aabb_translate(moving->bounds, advance->start);
+    Vec3 above = vec3_sub(from.min, obstacle->bounds.max);
+    Vec3 below = vec3_sub(obstacle->bounds.min, from.max);
+    for (int axis = 0; axis < 3; axis++) {
+        double step = vec3_axis(sweep->motion, axis);
+        if (stays_clear(sweep, vec3_axis(above, axis) - radii, -step, slack, is_thick) ||
+            stays_clear(sweep, vec3_axis(below, axis) - radii, step, slack, is_thick))
+            return true;
+    }
+    if (obstacle->form != CORE_TRIANGLE)
+        return false;
+    Vec3 normal = vec3_normalize(triangle_normal(obstacle->corners));
+    if (vec3_is_zero(normal))
+        return false;
+    double height = vec3_dot(advance->start, normal);
+    Vec3 toward = height < 0 ? normal : vec3_negate(normal);
+    double gap = fabs(height) - convex_reach(moving, toward);
+    double closing = vec3_dot(sweep->motion, toward);
+    return stays_clear(sweep, gap, closing, slack, is_thick || closing <= 0);
+}
+
+bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *sweep, Touch *touch) {
+    bool is_sharp = moving->radius + obstacle->radius + sweep->margin == 0;
+    Advance advance;
+    advance.moving = moving;
+    advance.obstacle = obstacle;
+    advance.start = vec3_sub(moving->position, obstacle->position);
+    advance.motion = sweep->motion;
+    advance.slack = convex_slack(moving, obstacle) + 32 * DBL_EPSILON * sweep->margin;
+    if (vec3_length_squared(sweep->motion) == 0 || is_plainly_missed(&advance, sweep))
+        return false;
+    advance.detail = is_sharp ? DETAIL_PLANE : DETAIL_FULL;
+    advance.fraction = 0;
+    measure(&advance, advance.detail);
+    advance.arrival = advance.now.normal;
+    bool starts_in_touch = advance.now.gap - sweep->margin <= advance.slack;
+    if (!advance_to(&advance, sweep->margin, sweep->max_fraction))
+        return false;
+
+    Advance beyond = advance;
+    double crossing = 4 * (moving->size + obstacle->size + sweep->margin + advance.slack) /
+                      vec3_length(sweep->motion);
+    double limit = starts_in_touch ? min_of(crossing, 1) : advance.fraction + crossing;
+    Vec3 normal = advance.now.normal;
+    if (!advance_to(&beyond, deeper_gap(sweep, advance.now.gap, advance.slack), limit)) {
+        if (starts_in_touch || !could_slip_through(&beyond, sweep, crossing))
+            return false;
+        if (-vec3_dot(normal, sweep->motion) * crossing <= advance.slack)
+            normal = advance.arrival;
+    }
+    if (is_sharp)
+        measure(&advance, DETAIL_FULL);
+    *touch = (Touch){advance.fraction, vec3_add(advance.now.point, obstacle->position), normal};
+    return true;
+}
+
+bool sweep_flat_gap(const Sweep *sweep, double gap, double closing, double slack,
+                    double *fraction) {
+    double room = gap - sweep->margin;
+    if (room <= slack) {
+        *fraction = 0;
+        return gap - closing <= deeper_gap(sweep, gap, slack);
+    }
+    if (closing <= 0 || room - slack > closing * sweep->max_fraction)
+        return false;
+    *fraction = min_of(room / closing, sweep->max_fraction);
+    return true;
+}

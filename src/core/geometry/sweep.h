@@ -1,0 +1,26 @@
+// The first touch of a convex set that moves in a straight line against another.
+#ifndef THUD_GEOMETRY_SWEEP_H
+#define THUD_GEOMETRY_SWEEP_H
+
+#include "geometry/separation.h"
+
+typedef struct Sweep {
+    Vec3 motion;
+    double max_fraction;
+    double margin; // the gap that counts as a touch
+    double graze;  // a path that goes no deeper than this, or than rounding, is not stopped
+} Sweep;
+
+typedef struct Touch {
+    double fraction;
+    Vec3 point;  // on the obstacle
+    Vec3 normal; // toward the moving set
+} Touch;
+
+// Starting in touch gives 0 only if the motion goes deeper.
+bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *sweep, Touch *touch);
+
+// The same against a half-space, where the gap starts at `gap` and falls evenly by `closing`.
+bool sweep_flat_gap(const Sweep *sweep, double gap, double closing, double slack, double *fraction);
+
+#endif

@@ -1,0 +1,22 @@
+// Every place where a ray crosses a mesh or heightfield.
+#ifndef THUD_SHAPE_CROSSINGS_H
+#define THUD_SHAPE_CROSSINGS_H
+
+#include "geometry/ray_triangle.h"
+#include "shape/shape.h"
+
+typedef struct RayCrossing {
+    double distance;
+    uint32_t triangle;
+    Crossing kind;
+} RayCrossing;
+
+// Lists them nearest first, each place once, beginning with what shape_raycast gives. Returns
+// their number, or else a number beyond `capacity`: the room to call it again with.
+size_t surface_raycast_all(const Shape *surface, const Ray *ray, RayCrossing *crossings,
+                           size_t capacity);
+
+// Whether a line through the point crosses the surface an odd number of times on each side of it.
+bool surface_encloses(const Shape *surface, Vec3 point);
+
+#endif

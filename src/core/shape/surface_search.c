@@ -1,0 +1,93 @@
+#include "shape/surface_search.h"
+
+#include "base/compiler.h"
+
+enum { FEW_TRIANGLES = 192 };
+
+typedef struct Ranked {
+    double bound;
+    int child;
+} Ranked;
+
+static double bound_of(const SurfaceSearch *search, const SurfaceNode *node) {
+    return search->bound(search, shape_box_to_world(search->surface, node->bounds));
+}
+
+static bool is_promising(const SurfaceSearch *search, double bound) {
+    return bound <= search->cutoff && bound < INFINITY;
+}
+
+// These two return false once the search is over.
+static NEVER_INLINE bool search_leaf(SurfaceSearch *search, const SurfaceNode *leaf, double bound) {
+    if (!search->visit) {
+        search->cutoff = bound;
+        return bound > 0;
+    }
+    SurfaceTriangle triangles[SURFACE_MAX_LEAF_TRIANGLES];
+    int count = search->surface->kind->surface->triangles(search->surface, leaf, triangles);
+    for (int i = 0; i < count; i++)
+        if (!search->visit(search, &triangles[i]))
+            return false;
+    return true;
+}
+
+// It recurses at most SURFACE_MAX_DEPTH deep.
+static bool search_node(SurfaceSearch *search, const SurfaceNode *node, double bound) {
+    if (!is_promising(search, bound))
+        return true;
+    if (node->is_leaf)
+        return search_leaf(search, node, bound);
+    SurfaceNode children[SURFACE_MAX_CHILDREN];
+    Ranked ranking[SURFACE_MAX_CHILDREN];
+    int count = search->surface->kind->surface->children(search->surface, node, children), kept = 0;
+    for (int i = 0; i < count; i++) {
+        Ranked entry = {bound_of(search, &children[i]), i};
+        if (!is_promising(search, entry.bound))
+            continue;
+        int at = kept++;
+        for (; at > 0 && ranking[at - 1].bound > entry.bound; at--)
+            ranking[at] = ranking[at - 1];
+        ranking[at] = entry;
+    }
+    for (int i = 0; i < kept; i++)
+        if (!search_node(search, &children[ranking[i].child], ranking[i].bound))
+            return false;
+    return true;
+}
+
+void surface_search(SurfaceSearch *search) {
+    SurfaceNode root = search->surface->kind->surface->root(search->surface);
+    search_node(search, &root, bound_of(search, &root));
+}
+
+typedef struct Ration {
+    SurfaceSearch *search;
+    int left;
+} Ration;
+
+static bool visit_rationed(void *context, const SurfaceTriangle *triangle) {
+    Ration *ration = context;
+    return ration->search->visit(ration->search, triangle) && --ration->left > 0;
+}
+
+void surface_search_within(SurfaceSearch *search, Aabb box) {
+    Ration ration = {search, FEW_TRIANGLES};
+    search->surface->kind->surface->visit_box(search->surface, box, visit_rationed, &ration);
+    if (ration.left == 0)
+        surface_search(search);
+}
+
+double box_entry(Aabb box, Vec3 start, Vec3 motion) {
+    double entry = 0, leaving = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        double step = vec3_axis(motion, axis), from = vec3_axis(start, axis);
+        double low = vec3_axis(box.min, axis) - from, high = vec3_axis(box.max, axis) - from;
+        if (step != 0) {
+            entry = max_of(entry, (step > 0 ? low : high) / step);
+            leaving = min_of(leaving, (step > 0 ? high : low) / step);
+        } else if (low > 0 || high < 0) {
+            return INFINITY;
+        }
+    }
+    return entry <= leaving ? entry : INFINITY;
+}
