@@ -6,6 +6,7 @@
 
 #include "binding/args.h"
 #include "binding/results.h"
+#include "binding/vertices.h"
 #include "move/move.h"
 #include "world/queries.h"
 
@@ -24,16 +25,29 @@ enum {
     WORLD_EVENTS = 3, // false until events need it
 };
 
+// How many filter functions may run inside one another. LuaJIT itself would overflow the C stack.
+enum { MAX_FILTER_DEPTH = 32 };
+
+static inline bool world_is_finalised(const World *world) {
+    const char *object = (const char *)world - offsetof(WorldObject, world);
+    return ((const Object *)object)->type != &world_type;
+}
+
 typedef struct WorldCall {
     lua_State *L;
     World *world;
     int user_table, ids, values; // stack indices
     bool has_error;              // a filter's function raised, and the error is on top of the stack
+    bool is_too_deep;
 } WorldCall;
+
+ALWAYS_INLINE World *self_world(lua_State *L) {
+    return &((WorldObject *)value_object(L, 1, (Place){1, "self"}, &world_type))->world;
+}
 
 // Raises early for a call such as world.add(...), whose other arguments would mislead.
 ALWAYS_INLINE Args world_args(lua_State *L) {
-    value_object(L, 1, (Place){1, "self"}, &world_type);
+    self_world(L);
     return args_begin(L, 2);
 }
 
@@ -44,7 +58,7 @@ ALWAYS_INLINE WorldCall world_begin_at(lua_State *L, int index) {
     int user_table = lua_gettop(L);
     lua_rawgeti(L, user_table, WORLD_IDS);
     lua_rawgeti(L, user_table, WORLD_VALUES);
-    return (WorldCall){L, &object->world, user_table, user_table + 1, user_table + 2, false};
+    return (WorldCall){L, &object->world, user_table, user_table + 1, user_table + 2, false, false};
 }
 
 ALWAYS_INLINE WorldCall world_begin(lua_State *L) {
@@ -88,7 +102,14 @@ ALWAYS_INLINE ItemId check_item(const WorldCall *call, Place place) {
     return id;
 }
 
-// The same, for an item that must be bounded and convex.
+// world_begin and check_item, for a method whose only argument is an item.
+ALWAYS_INLINE ItemId world_begin_with_item(lua_State *L, WorldCall *call) {
+    Args args = args_begin(L, 2);
+    *call = world_begin(L);
+    return check_item(call, args_take(&args, "item"));
+}
+
+// check_item, for an item that must be bounded and convex.
 ItemId check_mover(const WorldCall *call, Place place);
 
 // Pushes false for NO_ITEM. Returns 1.
@@ -100,11 +121,31 @@ ALWAYS_INLINE int push_item(const WorldCall *call, ItemId id) {
     return 1;
 }
 
+// The item and its distance, or a miss.
+ALWAYS_INLINE int push_found(const WorldCall *call, Found found) {
+    if (!found.id)
+        return push_miss(call->L);
+    push_item(call, found.id);
+    lua_pushnumber(call->L, found.distance);
+    return 2;
+}
+
 // Refills the table at `out`, and pushes it and its count.
 int push_found_list(const WorldCall *call, int out, FoundList found);
 
 // x, y, z, grounded, wall, ceiling.
 int push_move_result(const WorldCall *call, const MoveResult *result);
+
+// As an integer where Lua has them and it fits.
+static inline void push_whole_number(lua_State *L, double number) {
+    if (fabs(number) < (sizeof(lua_Integer) < 8 ? 0x1p31 : 0x1p63))
+        lua_pushinteger(L, (lua_Integer)number);
+    else
+        lua_pushnumber(L, number);
+}
+
+// Lets go of the value that an id stood for.
+void forget_value(const WorldCall *call, ItemId id);
 
 // world_unpin, which also lets go of a removed item's value. It does not allocate.
 void unpin_item(const WorldCall *call, ItemId id);
@@ -120,6 +161,10 @@ typedef struct ItemList {
 // Pushes a buffer for the ids, which item_list_resolve fills in.
 ItemList args_item_list(Args *args, const char *name);
 void item_list_resolve(const WorldCall *call, const ItemList *list);
+void item_list_check_movers(const WorldCall *call, const ItemList *list);
+
+// args_vertices, with one point for each item of `list`.
+Points args_vertex_each(Args *args, const char *name, const ItemList *list);
 
 // The methods, by the file that holds them.
 extern const luaL_Reg world_item_methods[];

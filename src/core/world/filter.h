@@ -2,7 +2,7 @@
 #ifndef THUD_WORLD_FILTER_H
 #define THUD_WORLD_FILTER_H
 
-#include "world/world.h"
+#include "world/found.h"
 
 // It may query the world. If it fails, the query fails with its status and reads nothing more.
 typedef Status FilterTest(void *context, ItemId id, bool *is_accepted);
@@ -36,6 +36,9 @@ ALWAYS_INLINE bool filter_meets(const Filter *filter, const Spot *spot, ItemId i
 
 // Runs `test`, if there is one. What the running query has found is kept, but may move.
 Status filter_test(World *world, const Filter *filter, ItemId id, bool *is_accepted);
+
+// Sorts the running query's list, and drops the items that `test` refuses.
+Status filter_finish_list(World *world, const Filter *filter, FoundList *list);
 
 // For a query that may meet an item twice: remembers what a filter's test said.
 typedef struct FilterMemo {

@@ -7,7 +7,7 @@
 #include "shape/shape.h"
 #include "world/item.h"
 
-enum { RECENT_FORMS = 64 };
+enum { RECENT_FORMS = 64, WIDTH_CLASSES = 64 };
 
 typedef struct Form {
     Shared shared;
@@ -18,6 +18,12 @@ typedef struct Form {
     Vec3 offset;   // the shape's position
     Vec3 foot;     // the middle of the underside of its bounds
     double radius; // half its greater horizontal width
+
+    // For finding pairs: the middle of `extent`, its greatest width along the grid's axes, and the
+    // class of that width. Each class is twice as wide as the last, and the top one is unbounded.
+    Vec3 middle;
+    double width;
+    int width_class;
 
     Vec3 origin;
     bool has_origin; // it was given, and is not just the shape's position
@@ -31,15 +37,24 @@ typedef struct Form {
     GeometryWatch watch; // in use by a personal form with geometry
 } Form;
 
+// Grows a shape's bounds by the tolerance of the exact tests.
+static inline Aabb aabb_loosen(Aabb bounds) {
+    return aabb_expand(bounds, 1e-6 * vec3_max_abs(aabb_half_extents(bounds)));
+}
+
 typedef struct FormSpec {
-    const Shape *shape;
-    const Vec3 *origin; // or NULL
+    Shape shape; // as added; borrowed
+    Vec3 origin;
+    bool has_origin;
     Quat rotation;
     Vec3 scale;
 } FormSpec;
 
-// The spec that would make `form` again. It points into the form.
-FormSpec form_spec(const Form *form);
+// The spec that made `form`. A shared form does not know where each item's shape was when added.
+FormSpec form_spec(const Form *form, Vec3 shape_position);
+
+// The shape of an item at `position`. Returns NULL, or else why it cannot take the scale.
+const char *form_spec_place(const FormSpec *spec, Vec3 position, Shape *shape);
 
 // STATUS_BAD_INPUT comes with `*refusal`: why the shape cannot take the scale.
 // Release the form with shared_release.

@@ -6,12 +6,14 @@
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "base/status.h"
+#include "math/aabb.h"
 #include "world/item.h"
 
 #define MIN_CELL_SIZE 1e-12
 
 typedef struct Bucket {
     ItemId first;
+    uint32_t count;
     uint32_t guests; // items that are in one of its cells, but still filed in a neighbour
 } Bucket;
 
@@ -57,6 +59,44 @@ ALWAYS_INLINE uint64_t cell_key(Cell cell) {
 ALWAYS_INLINE Bucket *grid_bucket(const Grid *grid, uint64_t key) {
     return &grid->buckets[key * UINT64_C(0x9E3779B97F4A7C15) >> grid->hash_shift];
 }
+
+// The cells from `low` to `high`, both included.
+typedef struct Window {
+    Cell low, high;
+} Window;
+
+static inline Window grid_window(const Grid *grid, Aabb box) {
+    return (Window){grid_cell(grid, box.min), grid_cell(grid, box.max)};
+}
+
+static inline double window_size(const Window *window) {
+    double size = 1;
+    for (int i = 0; i < 3; i++)
+        size *= max_of((double)(window->high.at[i] - window->low.at[i] + 1), 0);
+    return size;
+}
+
+static inline bool window_holds(const Window *window, Cell cell) {
+    for (int i = 0; i < 3; i++)
+        if (cell.at[i] < window->low.at[i] || cell.at[i] > window->high.at[i])
+            return false;
+    return true;
+}
+
+// Steps from `low` through a window that is not empty, the first axis fastest. False at its end.
+ALWAYS_INLINE bool window_step(const Window *window, Cell *cell) {
+    for (int i = 0; i < 3; i++) {
+        if (cell->at[i]++ < window->high.at[i])
+            return true;
+        cell->at[i] = window->low.at[i];
+    }
+    return false;
+}
+
+Window window_intersection(Window a, Window b);
+
+// The cells in which the items that are truly in `window` may be filed.
+Window grid_widen(const Grid *grid, Window window);
 
 // Makes room for `count` items.
 Status grid_reserve(Grid *grid, Allocator *allocator, Spot *spots, size_t count);

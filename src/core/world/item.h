@@ -47,11 +47,17 @@ typedef struct MoverSettings {
     double skin;
 } MoverSettings;
 
+// Ground at exactly `max_slope` is walkable, although its float32 normal may lean a little more.
+static inline double ground_cosine(double max_slope) {
+    return cos(max_slope) - 1e-6;
+}
+
 typedef struct Item {
     uint64_t order; // of adding
     MoverSettings mover;
     Vec3 facing; // unit
     double eye;
+    Vec3 shape_position; // as added
     LayerMask reports;
     uint32_t member;   // its place among the members of its layer
     uint32_t listener; // for events; 0 when added

@@ -4,11 +4,12 @@
 #define THUD_WORLD_OCTREE_H
 
 #include "base/array.h"
+#include "base/compiler.h"
 #include "base/status.h"
 #include "world/form.h"
 
-// Nodes are from 2^-20 to 2^43 in half width.
-enum { OCTREE_MAX_DEPTH = 64 };
+// Nodes are from 2^-20 to 2^45 in half width.
+enum { OCTREE_MAX_DEPTH = 66 };
 
 typedef uint32_t NodeId; // 0 is none
 
@@ -54,12 +55,18 @@ static inline double node_reach(const Node *node, TreeKind kind) {
     return node->half * (kind == BY_BOUNDS ? 1.5 : 1.125);
 }
 
+// Bits 0, 1 and 2 are set for the high side along x, y and z.
+static inline int node_octant(const Node *node, Vec3 point) {
+    return (point.x >= node->center.x) | (point.y >= node->center.y) << 1 |
+           (point.z >= node->center.z) << 2;
+}
+
 // Makes room for the ids below `id_limit`.
 Status forest_reserve(Forest *forest, Allocator *allocator, size_t id_limit);
 
 void forest_free(Forest *forest, Allocator *allocator);
 
-// Puts an item where it now belongs. If that fails, it is left out of the tree.
+// Puts an item where it now belongs.
 Status octree_file(Forest *forest, Octree *tree, Allocator *allocator, const Spot *spots,
                    ItemId id);
 

@@ -1,4 +1,4 @@
-// The queries of a world. Each may need memory, to bring an index up to date or to hold its list.
+// The queries of a world. Each may need memory to hold its candidates.
 // Lists are in order of adding, unless nearest first; ties go to the item added first.
 #ifndef THUD_WORLD_QUERIES_H
 #define THUD_WORLD_QUERIES_H
@@ -7,12 +7,6 @@
 #include "world/filter.h"
 
 enum { MAX_PAIRS = 1 << 25 };
-
-// Good until the next query of the world.
-typedef struct FoundList {
-    Found *entries;
-    size_t count;
-} FoundList;
 
 // In these three, `id` is NO_ITEM for a miss.
 typedef struct ItemRayHit {

@@ -61,7 +61,7 @@ typedef struct World {
 
     // Each of these is NULL until first used, and begins with a Shared.
     struct Bins *bins;
-    struct PairCache *pair_cache;
+    struct PairCaches *pair_caches;
     struct Walker *walker;
     struct Events *events;
 
@@ -101,7 +101,7 @@ typedef struct ItemSpec {
 
 ItemSpec world_default_spec(const World *world, const Shape *shape);
 
-// It points into the item's form.
+// Its shape is borrowed from the item.
 ItemSpec world_item_spec(const World *world, ItemId id);
 
 // The id that the next world_add will give.
@@ -145,6 +145,15 @@ ALWAYS_INLINE void world_note_change(World *world, ItemId id) {
     layer->journal[layer->changes++ & (layer->journal_size - 1)] = id;
 }
 
+// Whether the journal still holds every change since the layer had had `changes_seen`.
+static inline bool layer_remembers(const Layer *layer, uint64_t changes_seen) {
+    return layer->changes - changes_seen <= layer->journal_size;
+}
+
+static inline ItemId layer_change(const Layer *layer, uint64_t change) {
+    return layer->journal[change & (layer->journal_size - 1)];
+}
+
 // Keeps the item's ground. `position` passes vec3_is_coordinate, here and below.
 ALWAYS_INLINE void world_move(World *world, ItemId id, Vec3 position) {
     Spot *spot = &world->spots[id];
@@ -182,6 +191,8 @@ static inline bool world_added_before(const World *world, ItemId a, ItemId b) {
 static inline Vec3 world_up(const World *world) {
     return vec3_along(world->up_axis, 1);
 }
+
+size_t world_count_in(const World *world, LayerMask layers);
 
 // Makes sure of `last_moves`.
 Status world_reserve_last_moves(World *world);

@@ -1,0 +1,118 @@
+#include "world/cells.h"
+
+#include "binding/state.h"
+#include "binding/world/query.h"
+
+static void list_add_cell(List *list, const Grid *grid, const double base[3], Cell offset) {
+    for (int i = 0; i < grid->axis_count; i++) {
+        push_whole_number(list->L, base[i] + (double)offset.at[i]);
+        list_add(list);
+    }
+}
+
+static void check_window(lua_State *L, Place place, double cell_count) {
+    if (!(cell_count <= MAX_WINDOW_CELLS))
+        raise_at(L, place, "would cover more than the limit of %d cells", MAX_WINDOW_CELLS);
+}
+
+static double args_rings(Args *args, const Grid *grid) {
+    if (!args_has(args))
+        return 1;
+    Place place = args_take(args, "rings");
+    double rings = value_number(args->L, place.argument, place, NUMBER_REACH);
+    if (rings != floor(rings))
+        raise_at(args->L, place, "must be a whole number, got %.14g", rings);
+    double side = 2 * rings + 1;
+    check_window(args->L, place, side * side * (grid->axis_count == 3 ? side : 1));
+    return rings;
+}
+
+static int cell_of(lua_State *L) {
+    Args args = world_args(L);
+    Vec3 point = args_point(&args, "point");
+    const Grid *grid = &self_world(L)->grid;
+    for (int i = 0; i < grid->axis_count; i++)
+        push_whole_number(L, cell_coordinate(grid, point, i));
+    return grid->axis_count;
+}
+
+static int cell_count(lua_State *L) {
+    Args args = args_begin(L, 2);
+    WorldCall call = world_begin(L);
+    CellRange range = {{0}, {0}};
+    for (int i = 0; i < call.world->grid.axis_count; i++) {
+        Place place = args_take(&args, "cell");
+        if (lua_type(L, place.argument) != LUA_TNUMBER)
+            raise_expected(L, place, place.argument, "a whole number");
+        double cell = range.low[i] = range.high[i] = lua_tonumber(L, place.argument);
+        if (cell != floor(cell) || !(fabs(cell) <= 2 * MAX_COORDINATE / MIN_CELL_SIZE))
+            raise_at(L, place, "must be a whole number, as cell_of gives, got %.14g", cell);
+    }
+    uint32_t count;
+    world_check(&call, world_count_cells(call.world, &range, &count));
+    lua_pushinteger(L, count);
+    return 1;
+}
+
+static int neighbors(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item");
+    double rings = args_rings(&args, &self_world(L)->grid);
+    Query query;
+    World *world = query_begin_list(&query, &args);
+    ItemId id = check_item(&query.call, item);
+    CellRange range = cells_around(&world->grid, world->spots[id].position, rings);
+    return query_finish_list(&query,
+                             world_items_in_cells(world, &range, id, &query.filter, &query.found));
+}
+
+static int cells(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item"), rings_place = {args.next, "rings"};
+    double rings = args_rings(&args, &self_world(L)->grid);
+    List list = list_begin(L, args_out(&args, "out"));
+    WorldCall call = world_begin(L);
+    const Grid *grid = &call.world->grid;
+    CellRange range =
+        cells_around(grid, call.world->spots[check_item(&call, item)].position, rings);
+    double size = cell_range_size(&range);
+    check_window(L, rings_place, size);
+    uint32_t *counts = scratch_push(L, (size_t)size, sizeof *counts);
+    int buffer = lua_gettop(L);
+    world_check(&call, world_count_cells(self_world(L), &range, counts));
+
+    Window offsets = {{{0}}, {{0}}};
+    for (int i = 0; i < 3; i++)
+        offsets.high.at[i] = (int64_t)(range.high[i] - range.low[i]);
+    Cell offset = offsets.low;
+    do {
+        list_add_cell(&list, grid, range.low, offset);
+        lua_pushinteger(L, *counts++);
+        list_add(&list);
+    } while (window_step(&offsets, &offset));
+    scratch_keep(L, buffer);
+    return list_finish(&list, (size_t)size);
+}
+
+static int zone(lua_State *L) {
+    static const char *const names[] = {"center", "edge", "corner", "corner"};
+    Args args = world_args(L);
+    Place item = args_take(&args, "item"), range_place = {args.next, "range"};
+    double range = args_number(&args, range_place.name, NUMBER_REACH);
+    List list = list_begin(L, args_out(&args, "out"));
+    WorldCall call = world_begin(L);
+    ZoneWalk walk;
+    zone_begin(&walk, call.world, check_item(&call, item), range);
+    check_window(L, range_place, cell_range_size(&walk.range));
+    size_t count = 0;
+    for (Cell offset; zone_next(&walk, &offset); count++)
+        list_add_cell(&list, &call.world->grid, walk.home, offset);
+    lua_pushstring(L, names[walk.crossed_axes]);
+    return 1 + list_finish(&list, count);
+}
+
+const luaL_Reg world_cell_methods[] = {
+    {"cell_of", cell_of},     {"cell_count", cell_count},
+    {"neighbors", neighbors}, {"cells", cells},
+    {"zone", zone},           {NULL, NULL},
+};

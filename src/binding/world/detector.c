@@ -1,0 +1,158 @@
+#include "binding/world/detector.h"
+
+#include "binding/options.h"
+#include "binding/state.h"
+
+const ObjectType detector_type = {"detector", sizeof(DetectorObject)};
+
+// Pops a value onto the end of the list at `anchors`, and returns its place there.
+static int anchor(lua_State *L, int anchors) {
+    int place = (int)raw_length(L, anchors) + 1;
+    lua_rawseti(L, anchors, place);
+    return place;
+}
+
+// All that the filter refers to goes into `anchors`.
+static FilterArgument read_filter(const Options *options, const char *key, int anchors) {
+    lua_State *L = options->L;
+    int top = lua_gettop(L);
+    FilterArgument filter = value_filter(L, top, options_place(options, key));
+    for (int index = top, last = lua_gettop(L), ignore = filter.ignore, test = filter.test;
+         index <= last; index++) {
+        if (index == top && lua_istable(L, index))
+            continue;
+        lua_pushvalue(L, index);
+        int place = anchor(L, anchors);
+        filter.ignore = index == ignore ? place : filter.ignore;
+        filter.test = index == test ? place : filter.test;
+    }
+    lua_settop(L, top - 1);
+    return filter;
+}
+
+static int new_detector(lua_State *L) {
+    static const char *const keys[] = {"range", "targets", "fov", "blocked_by", "first", NULL};
+    Args args = args_begin(L, 1);
+    Place place = args_take(&args, "options");
+    Options options = value_options(L, place.argument, place, keys);
+    options_require(&options, "range");
+    DetectorObject read = {.object = {&detector_type}};
+    read.detector.range = options_number(&options, "range", NUMBER_REACH, 0);
+    double fov = options_number(&options, "fov", NUMBER_SIZE, 2 * PI);
+    if (fov > 2 * PI + 1e-9)
+        raise_at(L, options_place(&options, "fov"), "must be at most 2 pi, in radians, got %g",
+                 fov);
+    read.detector.cone_cosine = cone_cosine(fov);
+    read.detector.stops_at_first = options_boolean(&options, "first", false);
+
+    lua_newtable(L);
+    int anchors = lua_gettop(L);
+    read.filters[BLOCKER_FILTER].layers = (Text){"", 0};
+    if (options_push(&options, "targets"))
+        read.filters[TARGET_FILTER] = read_filter(&options, "targets", anchors);
+    if (options_push(&options, "blocked_by"))
+        read.filters[BLOCKER_FILTER] = read_filter(&options, "blocked_by", anchors);
+    *(DetectorObject *)object_push(L, &detector_type) = read;
+    lua_pushvalue(L, anchors);
+    set_user_table(L, -2);
+    return 1;
+}
+
+void open_detector(lua_State *L) {
+    class_define(L, &detector_type, detector_type.name, NULL, NULL);
+    lua_pop(L, 1);
+    lua_pushcfunction(L, new_detector);
+    lua_setfield(L, -2, "detector");
+}
+
+// Pushes an anchored value, if there is one, and returns its stack index.
+static int push_anchored(lua_State *L, int detector, int place) {
+    if (!place)
+        return 0;
+    get_user_table(L, detector);
+    lua_rawgeti(L, -1, place);
+    lua_replace(L, -2);
+    return lua_gettop(L);
+}
+
+void detector_resolve(WorldCall *call, int index, Place place, ResolvedDetector *resolved) {
+    lua_State *L = call->L;
+    index = absolute_index(L, index);
+    const DetectorObject *object = value_object(L, index, place, &detector_type);
+    for (int i = 0; i < DETECTOR_FILTERS; i++) {
+        FilterArgument *filter = &resolved->filters[i];
+        *filter = object->filters[i];
+        filter->place = place;
+        filter->ignore = push_anchored(L, index, filter->ignore);
+        filter->test = push_anchored(L, index, filter->test);
+    }
+    Detector *detector = &resolved->detector;
+    *detector = object->detector;
+    detector->targets = filter_resolve(call, &resolved->filters[TARGET_FILTER]);
+    detector->blockers = filter_resolve(call, &resolved->filters[BLOCKER_FILTER]);
+    filter_share_test(call, &detector->targets, &detector->blockers);
+}
+
+static bool resolve_plain(World *world, const FilterArgument *argument, Filter *filter) {
+    Text culprit;
+    return !argument->ignore && !argument->test &&
+           filter_resolve_layers(world, argument, filter, &culprit);
+}
+
+bool detector_resolve_plain(const DetectorObject *object, World *world, Detector *detector) {
+    *detector = object->detector;
+    return resolve_plain(world, &object->filters[TARGET_FILTER], &detector->targets) &&
+           resolve_plain(world, &object->filters[BLOCKER_FILTER], &detector->blockers);
+}
+
+static int detect(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item"), place = args_take(&args, "detector");
+    WorldCall call = world_begin(L);
+    ItemId id = check_item(&call, item);
+    ResolvedDetector resolved;
+    detector_resolve(&call, place.argument, place, &resolved);
+    Found target;
+    world_check(&call, world_detect(call.world, id, &resolved.detector, &target));
+    return push_found(&call, target);
+}
+
+static int detect_all(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item"), place = args_take(&args, "detector");
+    int out = args_out(&args, "out");
+    WorldCall call = world_begin(L);
+    ItemId id = check_item(&call, item);
+    ResolvedDetector resolved;
+    detector_resolve(&call, place.argument, place, &resolved);
+    FoundList targets;
+    world_check(&call, world_detect_all(call.world, id, &resolved.detector, &targets));
+    return push_found_list(&call, out, targets);
+}
+
+static int detect_many(lua_State *L) {
+    Args args = world_args(L);
+    ItemList items = args_item_list(&args, "items");
+    Place place = args_take(&args, "detector");
+    List list = list_begin(L, args_out(&args, "out"));
+    ItemId *targets = scratch_push(L, items.count, sizeof *targets);
+    int buffer = lua_gettop(L);
+    WorldCall call = world_begin(L);
+    item_list_resolve(&call, &items);
+    ResolvedDetector resolved;
+    detector_resolve(&call, place.argument, place, &resolved);
+    world_check(&call,
+                world_detect_many(call.world, items.ids, items.count, &resolved.detector, targets));
+    size_t found = 0;
+    for (size_t i = 0; i < items.count; i++) {
+        found += targets[i] != NO_ITEM;
+        push_item(&call, targets[i]);
+        list_add(&list);
+    }
+    scratch_keep(L, buffer);
+    scratch_keep(L, items.buffer);
+    return list_finish(&list, found);
+}
+
+const luaL_Reg world_detect_methods[] = {
+    {"detect", detect}, {"detect_all", detect_all}, {"detect_many", detect_many}, {NULL, NULL}};

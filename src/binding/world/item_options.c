@@ -1,0 +1,89 @@
+#include "binding/world/item_options.h"
+
+#include "binding/options.h"
+
+static Text options_layers(const Options *options, const char *key) {
+    return options_push(options, key) ? top_layer_list(options->L, options_place(options, key))
+                                      : (Text){0};
+}
+
+ItemOptions args_item_options(Args *args) {
+    static const char *const keys[] = {
+        "layer",   "origin",     "position",    "rotation",  "scale", "facing", "eye", "sensor",
+        "reports", "blocked_by", "step_height", "max_slope", "snap",  "skin",   NULL};
+    lua_State *L = args->L;
+    Options options = args_options(args, "options", keys);
+    ItemOptions read = {.argument = options.argument};
+    read.origin = options_point(&options, "origin", vec3_splat(NAN));
+    read.position = options_point(&options, "position", vec3_splat(NAN));
+    read.rotation = options_rotation(&options, "rotation", (Quat){NAN, NAN, NAN, NAN});
+    read.scale = options_scale(&options, "scale", vec3_splat(NAN));
+    read.facing = options_point(&options, "facing", vec3_splat(NAN));
+    if (is_given(read.facing.x))
+        read.facing = unit_direction(L, options_place(&options, "facing"), read.facing);
+    read.eye = options_number(&options, "eye", NUMBER_COORDINATE, NAN);
+    read.step_height = options_number(&options, "step_height", NUMBER_SIZE, NAN);
+    read.snap = options_number(&options, "snap", NUMBER_SIZE, NAN);
+    read.skin = options_number(&options, "skin", NUMBER_SIZE, NAN);
+    read.max_slope = options_number(&options, "max_slope", NUMBER_SIZE, NAN);
+    if (read.max_slope > PI / 2 + 1e-9)
+        raise_at(L, options_place(&options, "max_slope"),
+                 "must be at most pi / 2, in radians, got %g", read.max_slope);
+    read.has_sensor = options_push(&options, "sensor");
+    if (read.has_sensor) {
+        read.is_sensor = value_boolean(L, -1, options_place(&options, "sensor"));
+        lua_pop(L, 1);
+    }
+    if (options_push(&options, "layer"))
+        read.layer = value_layer_name(L, -1, options_place(&options, "layer"));
+    read.reports = options_layers(&options, "reports");
+    read.blocked_by = options_layers(&options, "blocked_by");
+    return read;
+}
+
+static void take_number(double given, double *number) {
+    if (is_given(given))
+        *number = given;
+}
+
+static void take_point(Vec3 given, Vec3 *point) {
+    if (is_given(given.x))
+        *point = given;
+}
+
+static Status take_layers(World *world, Text given, LayerMask *layers, Text *culprit) {
+    if (!given.start)
+        return STATUS_OK;
+    LayerSet set;
+    TRY(layers_parse(&world->layer_names, &world->allocator, given, &set, culprit));
+    *layers = set.matched;
+    return STATUS_OK;
+}
+
+Status item_options_apply(const ItemOptions *options, World *world, ItemSpec *spec, Place *place,
+                          Text *culprit) {
+    spec->form.has_origin |= is_given(options->origin.x);
+    take_point(options->origin, &spec->form.origin);
+    take_point(options->position, &spec->position);
+    take_point(options->scale, &spec->form.scale);
+    take_point(options->facing, &spec->facing);
+    take_number(options->eye, &spec->eye);
+    take_number(options->step_height, &spec->mover.step_height);
+    take_number(options->snap, &spec->mover.snap);
+    take_number(options->skin, &spec->mover.skin);
+    if (is_given(options->max_slope))
+        spec->mover.min_ground_cosine = ground_cosine(options->max_slope);
+    if (is_given(options->rotation.x))
+        spec->form.rotation = options->rotation;
+    if (options->has_sensor)
+        spec->is_sensor = options->is_sensor;
+
+    *place = (Place){options->argument, "layer"};
+    *culprit = options->layer;
+    if (options->layer.start)
+        TRY(layers_declare(&world->layer_names, &world->allocator, options->layer, &spec->layer));
+    place->name = "reports";
+    TRY(take_layers(world, options->reports, &spec->reports, culprit));
+    place->name = "blocked_by";
+    return take_layers(world, options->blocked_by, &spec->mover.blocked_by, culprit);
+}

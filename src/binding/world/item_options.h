@@ -1,0 +1,29 @@
+// The options of world:add and world:configure.
+#ifndef THUD_BINDING_WORLD_ITEM_OPTIONS_H
+#define THUD_BINDING_WORLD_ITEM_OPTIONS_H
+
+#include "binding/world/filter.h"
+
+// A number that was not given is NaN, and a text has no start.
+typedef struct ItemOptions {
+    int argument;
+    Text layer, reports, blocked_by;
+    Vec3 origin, position, scale, facing;
+    Quat rotation;
+    double eye, step_height, max_slope, snap, skin;
+    bool has_sensor, is_sensor;
+} ItemOptions;
+
+// Pushes up to three strings, which must stay on the stack.
+ItemOptions args_item_options(Args *args);
+
+static inline bool is_given(double number) {
+    return !isnan(number);
+}
+
+// Writes what was given over `spec`, declaring new layers. It does not raise. If it fails, `*place`
+// and `*culprit` are for raise_bad_layer.
+Status item_options_apply(const ItemOptions *options, World *world, ItemSpec *spec, Place *place,
+                          Text *culprit);
+
+#endif

@@ -1,0 +1,182 @@
+// Adding, changing and removing items.
+#include "binding/shapes/shape.h"
+#include "binding/state.h"
+#include "binding/world/item_options.h"
+
+static void forget_id(const WorldCall *call, int item) {
+    lua_pushvalue(call->L, item);
+    lua_pushnil(call->L);
+    lua_rawset(call->L, call->ids);
+}
+
+// Adds the value at `new_item` if `id` is NO_ITEM, or else changes that item. Before it raises, it
+// undoes the layers that it declared, and the new item's entry among the ids.
+static void commit(const WorldCall *call, ItemId id, int new_item, const ItemOptions *options,
+                   ItemSpec *spec) {
+    World *world = call->world;
+    int layer_count = world->layer_names.count;
+    Place place;
+    Text culprit;
+    const char *refusal = NULL;
+    Status naming = item_options_apply(options, world, spec, &place, &culprit), status = naming;
+    if (status == STATUS_OK)
+        status = id ? world_configure(world, id, spec, &refusal) : world_add(world, spec, &refusal);
+    if (status == STATUS_OK)
+        return;
+    layers_truncate(&world->layer_names, &world->allocator, layer_count);
+    if (!id)
+        forget_id(call, new_item);
+    if (naming != STATUS_OK)
+        raise_bad_layer(call->L, place, naming, culprit);
+    if (refusal)
+        raise_at(call->L, (Place){options->argument, "scale"}, "%s", refusal);
+    if (status == STATUS_TOO_LARGE)
+        luaL_error(call->L, "the world is at its limit of %d items", MAX_ITEMS);
+    world_check(call, status);
+}
+
+static void check_new_item(const WorldCall *call, Place item) {
+    lua_State *L = call->L;
+    if (!lua_toboolean(L, item.argument) || !lua_rawequal(L, item.argument, item.argument))
+        raise_at(L, item, "must not be nil, false or NaN");
+    if (find_item(call, item.argument))
+        raise_at(L, item, "is already in this world; remove it first, or use configure");
+}
+
+static int add(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item"), shape = args_take(&args, "shape");
+    value_shape(L, shape.argument, shape);
+    ItemOptions options = args_item_options(&args);
+    if (!options.layer.start)
+        options.layer = DEFAULT_LAYER;
+    if (!is_given(options.position.x))
+        options.position = options.origin;
+
+    WorldCall call = world_begin_change(L);
+    check_new_item(&call, item);
+    ItemSpec spec = world_default_spec(call.world, value_shape(L, shape.argument, shape));
+    if (!is_given(options.position.x) && !vec3_is_coordinate(spec.position))
+        raise_at(L, shape, "its position must be between -1e12 and 1e12");
+
+    // Both tables grow first, so that nothing can fail once the core has the item.
+    ItemId id = world_next_id(call.world);
+    forget_value(&call, id);
+    lua_pushvalue(L, item.argument);
+    lua_pushinteger(L, id);
+    lua_rawset(L, call.ids);
+    commit(&call, NO_ITEM, item.argument, &options, &spec);
+    lua_pushvalue(L, item.argument);
+    lua_rawseti(L, call.values, (int)id);
+    state_report_memory(L);
+    lua_pushvalue(L, item.argument);
+    return 1;
+}
+
+static int configure(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item");
+    if (args_type(&args) <= LUA_TNIL)
+        raise_at(L, (Place){args.next, "options"}, "is missing");
+    ItemOptions options = args_item_options(&args);
+    WorldCall call = world_begin_change(L);
+    ItemId id = check_item(&call, item);
+    ItemSpec spec = world_item_spec(call.world, id);
+    commit(&call, id, 0, &options, &spec);
+    if (is_given(options.position.x))
+        world_set_position(call.world, id, options.position);
+    return 0;
+}
+
+static int set_shape(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item"), shape = args_take(&args, "shape");
+    bool has_origin = args_has(&args);
+    Vec3 origin = has_origin ? args_point(&args, "origin") : vec3_splat(0);
+    WorldCall call = world_begin_change(L);
+    ItemId id = check_item(&call, item);
+    ItemSpec spec = world_item_spec(call.world, id);
+    spec.form.shape = *value_shape(L, shape.argument, shape);
+    if (has_origin) {
+        spec.form.origin = origin;
+        spec.form.has_origin = true;
+    }
+    const char *refusal = NULL;
+    Status status = world_configure(call.world, id, &spec, &refusal);
+    if (refusal)
+        raise_at(L, shape, "cannot take the item's scale: %s", refusal);
+    world_check(&call, status);
+    return 0;
+}
+
+static void remove_id(const WorldCall *call, ItemId id) {
+    push_item(call, id);
+    forget_id(call, lua_gettop(call->L));
+    lua_pop(call->L, 1);
+    world_remove(call->world, id);
+    if (call->world->items[id].pins == 0)
+        forget_value(call, id);
+}
+
+static int remove_item(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item");
+    WorldCall call = world_begin_change(L);
+    remove_id(&call, check_item(&call, item));
+    return 0;
+}
+
+static int clear(lua_State *L) {
+    WorldCall call = world_begin_change(L);
+    // From the top, so that the freed ids are given out again in rising order.
+    for (ItemId id = call.world->id_limit - 1; id != NO_ITEM; id--)
+        if (world_has(call.world, id))
+            remove_id(&call, id);
+    return 0;
+}
+
+static int has(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item");
+    WorldCall call = world_begin(L);
+    lua_pushboolean(L, find_item(&call, item.argument) != NO_ITEM);
+    return 1;
+}
+
+static int count(lua_State *L) {
+    lua_pushinteger(L, self_world(L)->count);
+    return 1;
+}
+
+static int layer(lua_State *L) {
+    WorldCall call;
+    ItemId id = world_begin_with_item(L, &call);
+    Text name = call.world->layer_names.names[call.world->spots[id].layer];
+    lua_pushlstring(L, name.start, name.length);
+    return 1;
+}
+
+static int snapshot(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item");
+    args_out_shape(&args, NULL);
+    int out = lua_gettop(L);
+    WorldCall call = world_begin(L);
+    ItemId id = check_item(&call, item);
+    lua_settop(L, out);
+    Shape storage;
+    return shape_assign(L, world_shape(call.world, id, &storage));
+}
+
+const luaL_Reg world_item_methods[] = {
+    {"add", add},
+    {"configure", configure},
+    {"set_shape", set_shape},
+    {"remove", remove_item},
+    {"clear", clear},
+    {"has", has},
+    {"count", count},
+    {"layer", layer},
+    {"shape", snapshot},
+    {NULL, NULL},
+};

@@ -1,0 +1,72 @@
+// Where items stand, and which way they face.
+#include "binding/state.h"
+#include "binding/world/world.h"
+
+static int set_position(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item");
+    Vec3 position = args_point(&args, "position");
+    WorldCall call = world_begin_change(L);
+    world_set_position(call.world, check_item(&call, item), position);
+    return 0;
+}
+
+static int set_positions(lua_State *L) {
+    Args args = world_args(L);
+    ItemList items = args_item_list(&args, "items");
+    Points positions = args_vertex_each(&args, "positions", &items);
+    int buffer = lua_gettop(L);
+    WorldCall call = world_begin_change(L);
+    item_list_resolve(&call, &items);
+    world_set_positions(call.world, items.ids, &positions);
+    scratch_keep(L, buffer);
+    scratch_keep(L, items.buffer);
+    return 0;
+}
+
+static int set_rotation(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item");
+    Quat rotation = args_rotation(&args, "rotation");
+    WorldCall call = world_begin_change(L);
+    world_check(&call, world_set_rotation(call.world, check_item(&call, item), rotation));
+    return 0;
+}
+
+static int set_facing(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item");
+    Vec3 facing = args_direction(&args, "facing");
+    WorldCall call = world_begin_change(L);
+    call.world->items[check_item(&call, item)].facing = facing;
+    return 0;
+}
+
+static int position(lua_State *L) {
+    WorldCall call;
+    ItemId id = world_begin_with_item(L, &call);
+    return push_xyz(L, call.world->spots[id].position);
+}
+
+static int rotation(lua_State *L) {
+    WorldCall call;
+    ItemId id = world_begin_with_item(L, &call);
+    return push_xyzw(L, call.world->spots[id].form->rotation);
+}
+
+static int facing(lua_State *L) {
+    WorldCall call;
+    ItemId id = world_begin_with_item(L, &call);
+    return push_xyz(L, call.world->items[id].facing);
+}
+
+const luaL_Reg world_pose_methods[] = {
+    {"set_position", set_position},
+    {"set_positions", set_positions},
+    {"set_rotation", set_rotation},
+    {"set_facing", set_facing},
+    {"position", position},
+    {"rotation", rotation},
+    {"facing", facing},
+    {NULL, NULL},
+};

@@ -1,0 +1,186 @@
+#include "binding/shapes/frustum.h"
+#include "binding/shapes/shape.h"
+#include "binding/world/query.h"
+
+static int cast(Args *args, const Ray *ray) {
+    lua_State *L = args->L;
+    Query query;
+    query_begin(&query, args);
+    ItemRayHit hit;
+    world_check(&query.call, world_raycast(query.call.world, ray, &query.filter, &hit));
+    if (!hit.id)
+        return push_miss(L);
+    push_item(&query.call, hit.id);
+    return 1 + push_ray_hit(L, ray, &hit.hit);
+}
+
+static int raycast(lua_State *L) {
+    Args args = world_args(L);
+    Ray ray = args_ray(&args);
+    return cast(&args, &ray);
+}
+
+static int segment(lua_State *L) {
+    Args args = world_args(L);
+    Vec3 from = args_point(&args, "from"), line = vec3_sub(args_point(&args, "to"), from);
+    Ray ray = {from, vec3_normalize(line), vec3_length(line)};
+    if (vec3_is_zero(line))
+        ray.direction = vec3_negate(world_up(self_world(L)));
+    return cast(&args, &ray);
+}
+
+static int raycast_all(lua_State *L) {
+    Args args = world_args(L);
+    Ray ray = args_ray(&args);
+    Query query;
+    World *world = query_begin_list(&query, &args);
+    return query_finish_list(&query, world_raycast_all(world, &ray, &query.filter, &query.found));
+}
+
+static int sweep(lua_State *L) {
+    Args args = world_args(L);
+    Place place = args_take(&args, "shape");
+    value_shape(L, place.argument, place);
+    Vec3 motion = args_point(&args, "motion");
+    Query query;
+    World *world = query_begin(&query, &args);
+    // A copy, because a filter's function could refill the object.
+    Shape shape = *value_shape(L, place.argument, place);
+    if (shape.kind->family != FAMILY_CONVEX)
+        raise_at(L, place, "must be bounded and convex, not a %s", shape.kind->name);
+    ItemSweepHit swept;
+    shape_retain(&shape);
+    Status status = world_sweep(world, &shape, motion, &query.filter, &swept);
+    shape_release(&shape);
+    world_check(&query.call, status);
+    if (!swept.id)
+        return push_miss(L);
+    int count = push_item(&query.call, swept.id);
+    count += push_touch(L, swept.hit.fraction, swept.hit.point, swept.hit.normal);
+    return count + push_triangle(L, swept.hit.triangle);
+}
+
+static bool frustum_may_meet(const void *frustum, Aabb box) {
+    return !frustum_culls(frustum, box);
+}
+
+static bool frustum_meets(const void *frustum, const Shape *shape) {
+    return frustum_intersects(frustum, shape);
+}
+
+static int overlap(lua_State *L) {
+    Args args = world_args(L);
+    Place place = args_take(&args, "shape");
+    Query query;
+    World *world = query_begin_list(&query, &args);
+    const Shape *shape = shape_test(L, place.argument);
+    if (shape)
+        return query_finish_list(&query, world_overlap(world, shape, &query.filter, &query.found));
+    const Frustum *frustum = frustum_test(L, place.argument);
+    if (!frustum)
+        raise_expected(L, place, place.argument, "a shape or a frustum");
+    Region region = {frustum_bounds(frustum), frustum, frustum_may_meet, frustum_meets};
+    return query_finish_list(&query,
+                             world_overlap_region(world, &region, &query.filter, &query.found));
+}
+
+static int items(lua_State *L) {
+    Args args = world_args(L);
+    Query query;
+    World *world = query_begin_list(&query, &args);
+    return query_finish_list(&query, world_items(world, &query.filter, &query.found));
+}
+
+static int touching(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item");
+    Query query;
+    World *world = query_begin_list(&query, &args);
+    ItemId id = check_item(&query.call, item);
+    return query_finish_list(&query, world_touching(world, id, &query.filter, &query.found));
+}
+
+static int contact(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item");
+    Query query;
+    World *world = query_begin(&query, &args);
+    ItemId id = check_item(&query.call, item);
+    ItemContact deepest;
+    world_check(&query.call, world_contact(world, id, &query.filter, &deepest));
+    if (!deepest.id)
+        return push_miss(L);
+    push_item(&query.call, deepest.id);
+    return 1 + push_touch(L, deepest.contact.depth, deepest.contact.point, deepest.contact.normal);
+}
+
+static int fits(lua_State *L) {
+    Args args = world_args(L);
+    Place item = args_take(&args, "item"), place = {args.next, "shape"};
+    const Shape *shape = args_has(&args) ? args_shape(&args, place.name) : NULL;
+    WorldCall call = world_begin(L);
+    bool has_room;
+    const char *refusal = NULL;
+    Status status = world_fits(call.world, check_item(&call, item), shape, &has_room, &refusal);
+    if (refusal)
+        raise_at(L, place, "cannot take the item's scale: %s", refusal);
+    world_check(&call, status);
+    lua_pushboolean(L, has_room);
+    return 1;
+}
+
+static int pairs(lua_State *L) {
+    Args args = world_args(L);
+    FilterArgument first_argument = args_filter(&args, "filter_a");
+    Query query;
+    query.argument = args_filter(&args, "filter_b");
+    query.out = args_out(&args, "out");
+    World *world = query_resolve(&query, L);
+    Filter first = filter_resolve(&query.call, &first_argument);
+    filter_share_test(&query.call, &first, &query.filter);
+    Status status = world_pairs(world, &first, &query.filter, &query.found);
+    if (status == STATUS_TOO_LARGE && !query.call.is_too_deep)
+        luaL_error(L, "the world has more than the limit of %d pairs", MAX_PAIRS);
+    return query_finish_list(&query, status);
+}
+
+static int nearest(lua_State *L) {
+    Args args = world_args(L);
+    Vec3 point = args_point(&args, "point");
+    double radius = args_number(&args, "radius", NUMBER_REACH);
+    Query query;
+    World *world = query_begin(&query, &args);
+    Found found;
+    world_check(&query.call, world_nearest(world, point, radius, &query.filter, &found));
+    return push_found(&query.call, found);
+}
+
+static size_t args_limit(Args *args) {
+    if (!args_has(args))
+        return MAX_ITEMS;
+    Place place = args_take(args, "limit");
+    double limit = value_number(args->L, place.argument, place, NUMBER_REACH);
+    if (limit != floor(limit))
+        raise_at(args->L, place, "must be a whole number, got %.14g", limit);
+    return (size_t)min_of(limit, MAX_ITEMS);
+}
+
+static int within(lua_State *L) {
+    Args args = world_args(L);
+    Vec3 point = args_point(&args, "point");
+    double radius = args_number(&args, "radius", NUMBER_REACH);
+    Query query;
+    query.argument = args_filter(&args, "filter");
+    size_t limit = args_limit(&args);
+    query.out = args_out(&args, "out");
+    World *world = query_resolve(&query, L);
+    return query_finish_list(
+        &query, world_within(world, point, radius, &query.filter, limit, &query.found));
+}
+
+const luaL_Reg world_query_methods[] = {
+    {"raycast", raycast}, {"segment", segment}, {"raycast_all", raycast_all}, {"sweep", sweep},
+    {"overlap", overlap}, {"items", items},     {"touching", touching},       {"contact", contact},
+    {"fits", fits},       {"pairs", pairs},     {"nearest", nearest},         {"within", within},
+    {NULL, NULL},
+};

@@ -1,0 +1,133 @@
+#include "binding/world/world.h"
+
+#include "binding/module.h"
+#include "binding/options.h"
+#include "binding/state.h"
+#include "binding/world/detector.h"
+
+const ObjectType world_type = {"world", sizeof(WorldObject)};
+
+static int finalise(lua_State *L) {
+    WorldObject *object = object_test(L, 1, &world_type);
+    if (object) {
+        world_destroy(&object->world);
+        object->object.type = &finalised_type;
+    }
+    return 0;
+}
+
+static double read_cell_size(lua_State *L, Place place) {
+    double size = value_number(L, -1, place, NUMBER_POSITIVE);
+    if (size < MIN_CELL_SIZE)
+        raise_at(L, place, "must be at least %g, got %g", MIN_CELL_SIZE, size);
+    return size;
+}
+
+static void read_cell_sizes(const Options *options, int count, double sizes[3]) {
+    lua_State *L = options->L;
+    Place place = options_place(options, "cell_size");
+    sizes[0] = sizes[1] = sizes[2] = 4;
+    if (!options_push(options, "cell_size"))
+        return;
+    if (!lua_istable(L, -1)) {
+        sizes[0] = sizes[1] = sizes[2] = read_cell_size(L, place);
+    } else if (raw_length(L, -1) != (size_t)count) {
+        raise_at(L, place, "must be a number, or a list of %d: one for each of axes", count);
+    } else {
+        for (int i = 0; i < 3; i++) {
+            lua_rawgeti(L, -1, i < count ? i + 1 : count);
+            sizes[i] = read_cell_size(L, place);
+            lua_pop(L, 1);
+        }
+    }
+    lua_pop(L, 1);
+}
+
+static WorldOptions read_options(const Options *options) {
+    static const char *const ups[] = {"y", "z", NULL};
+    static const char *const axes[] = {"xz", "xy", "xyz", NULL};
+    WorldOptions read = {.up_axis = 1 + options_choice(options, "up", ups, 0)};
+    read.axes =
+        (GridAxes)options_choice(options, "axes", axes, read.up_axis == 1 ? AXES_XZ : AXES_XY);
+    read_cell_sizes(options, read.axes == AXES_XYZ ? 3 : 2, read.cell_size);
+    double smallest = min_of(min_of(read.cell_size[0], read.cell_size[1]), read.cell_size[2]);
+    read.margin = options_number(options, "margin", NUMBER_SIZE, smallest / 16);
+    return read;
+}
+
+// Declares the names in the list at `index`, and refuses all others from then on.
+static void close_layers(lua_State *L, int index, Place place, World *world) {
+    if (!lua_istable(L, index))
+        raise_expected(L, place, index, "a list of names");
+    int layer;
+    for (int i = 1; raw_get_index(L, index, i) != LUA_TNIL; i++) {
+        Text name = value_layer_name(L, -1, place);
+        Status status = layers_declare(&world->layer_names, &world->allocator, name, &layer);
+        if (status != STATUS_OK)
+            raise_bad_layer(L, place, status, name);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    if (world->layer_names.count < MAX_LAYERS)
+        check_status(L,
+                     layers_declare(&world->layer_names, &world->allocator, DEFAULT_LAYER, &layer));
+    world->layer_names.is_closed = true;
+}
+
+static int new_world(lua_State *L) {
+    static const char *const keys[] = {"cell_size", "up", "axes", "margin", "layers", NULL};
+    Args args = args_begin(L, 1);
+    Options options = args_options(&args, "options", keys);
+    WorldOptions read = read_options(&options);
+    int layers = options_push(&options, "layers") ? lua_gettop(L) : 0;
+
+    WorldObject *object = object_push(L, &world_type);
+    world_init(&object->world, state_allocator(L), &read);
+    lua_createtable(L, WORLD_EVENTS, 0);
+    lua_newtable(L);
+    lua_rawseti(L, -2, WORLD_IDS);
+    lua_newtable(L);
+    lua_rawseti(L, -2, WORLD_VALUES);
+    lua_pushboolean(L, false);
+    lua_rawseti(L, -2, WORLD_EVENTS);
+    set_user_table(L, -2);
+    if (layers)
+        close_layers(L, layers, options_place(&options, "layers"), &object->world);
+    return 1;
+}
+
+static void set_total(lua_State *L, int table, const char *key, uint64_t total) {
+    lua_pushstring(L, key);
+    push_whole_number(L, (double)total);
+    lua_rawset(L, table);
+}
+
+static int stats(lua_State *L) {
+    Args args = world_args(L);
+    int out = args_out(&args, "out");
+    const World *world = self_world(L);
+    WorldStats totals = world->stats;
+    size_t bytes = world->allocator.bytes + sizeof(WorldObject);
+    set_total(L, out, "cells_visited", totals.cells_visited);
+    set_total(L, out, "shapes_tested", totals.shapes_tested);
+    set_total(L, out, "refiles", totals.refiles);
+    set_total(L, out, "bytes", bytes);
+    lua_pushvalue(L, out);
+    return 1;
+}
+
+void open_world(lua_State *L) {
+    static const luaL_Reg methods[] = {{"stats", stats}, {NULL, NULL}};
+    static const luaL_Reg metamethods[] = {{"__gc", finalise}, {NULL, NULL}};
+    const luaL_Reg *const others[] = {world_item_methods,   world_pose_methods,
+                                      world_query_methods,  world_cell_methods,
+                                      world_detect_methods, world_follow_methods};
+    class_define(L, &world_type, world_type.name, methods, metamethods);
+    class_push_methods(L, &world_type);
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        set_functions(L, others[i]);
+    lua_pop(L, 2);
+    lua_pushcfunction(L, new_world);
+    lua_setfield(L, -2, "world");
+    open_detector(L);
+}

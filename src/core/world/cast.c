@@ -1,0 +1,211 @@
+#include "world/cast.h"
+
+#include "shape/rays.h"
+#include "world/beam.h"
+
+// With so few items to meet, a ray tests them all and skips the search.
+enum { DIRECT_UP_TO = 3 };
+
+static const ItemId no_items[2] = {NO_ITEM, NO_ITEM};
+
+typedef struct RaySearch {
+    Beam beam;
+    Ray ray;
+    RayPurpose purpose;
+    const ItemId *skipped;
+    ItemRayHit best;
+    // In a batch, the first surface that any ray nears is left for all the rays to test together.
+    ItemId *deferred;
+    bool nears_deferred;
+} RaySearch;
+
+static bool is_skipped(const ItemId skipped[2], ItemId id) {
+    return id == skipped[0] || id == skipped[1];
+}
+
+static bool is_surface(const World *world, ItemId id) {
+    return world->spots[id].form->shape.kind->family == FAMILY_SURFACE;
+}
+
+// True if the hit is the new best.
+ALWAYS_INLINE bool offer(const World *world, RayPurpose purpose, ItemId id, const RayHit *hit,
+                         ItemRayHit *best) {
+    if (purpose == RAY_FEELER && hit->distance == 0 && hit->triangle == NO_TRIANGLE)
+        return false;
+    if (best->id &&
+        !(hit->distance < best->hit.distance ||
+          (hit->distance == best->hit.distance && world_added_before(world, id, best->id))))
+        return false;
+    *best = (ItemRayHit){id, *hit};
+    return true;
+}
+
+static bool test_item(World *world, const Ray *ray, RayPurpose purpose, ItemId id,
+                      ItemRayHit *best) {
+    Shape storage;
+    const Shape *shape = world_shape(world, id, &storage);
+    RayHit hit = {0};
+    world->stats.shapes_tested++;
+    if (!(purpose == RAY_SIGHT ? shape_blocks_ray(shape, ray) : shape_raycast(shape, ray, &hit)))
+        return false;
+    return offer(world, purpose, id, &hit, best);
+}
+
+static Status visit_for_best(Search *search, ItemId id) {
+    RaySearch *cast = (RaySearch *)search;
+    if (is_skipped(cast->skipped, id))
+        return STATUS_OK;
+    if (cast->deferred &&
+        (*cast->deferred ? *cast->deferred == id : is_surface(search->world, id))) {
+        *cast->deferred = id;
+        cast->nears_deferred = true;
+    } else if (test_item(search->world, &cast->ray, cast->purpose, id, &cast->best)) {
+        search->is_done = cast->purpose == RAY_SIGHT;
+        cast->ray.max = cast->best.hit.distance;
+        beam_shorten(&cast->beam, cast->ray.max);
+    }
+    return STATUS_OK;
+}
+
+static RaySearch ray_search(World *world, const Ray *ray, const Filter *filter, RayPurpose purpose,
+                            const ItemId skipped[2]) {
+    RaySearch cast = {
+        beam_begin(world, filter, ray->origin, ray->direction, vec3_splat(0), ray->max), *ray,
+        purpose, .skipped = skipped};
+    cast.beam.search.visit = visit_for_best;
+    return cast;
+}
+
+// Lists the items that the filter meets and returns their number; or -1 if they may be many.
+static int list_few(World *world, const Filter *filter, ItemId few[DIRECT_UP_TO]) {
+    int count = 0;
+    for (LayerMask left = filter->layers & world->occupied_layers; left; left &= left - 1) {
+        const IdArray *members = &world->layers[lowest_bit(left)].members;
+        if (count + members->count > DIRECT_UP_TO)
+            return -1;
+        for (size_t i = 0; i < members->count; i++)
+            if (filter_meets(filter, &world->spots[members->items[i]], members->items[i]))
+                few[count++] = members->items[i];
+    }
+    world->stats.cells_visited++;
+    return count;
+}
+
+ItemRayHit cast_ray(World *world, const Ray *ray, const Filter *filter, RayPurpose purpose,
+                    const ItemId skipped[2]) {
+    ItemId few[DIRECT_UP_TO];
+    int count = list_few(world, filter, few);
+    if (count < 0) {
+        RaySearch cast = ray_search(world, ray, filter, purpose, skipped);
+        (void)search_run(&cast.beam.search, BY_BOUNDS);
+        return cast.best;
+    }
+    ItemRayHit best = {NO_ITEM};
+    for (int i = 0; i < count; i++)
+        if (!is_skipped(skipped, few[i]))
+            test_item(world, ray, purpose, few[i], &best);
+    return best;
+}
+
+// Tests one item against `count` rays, which stand for those of the batch at `places`, or else for
+// the whole batch.
+static void test_together(World *world, RayBatch *batch, RayPurpose purpose, ItemId id,
+                          const Ray *rays, const uint8_t *places, size_t count) {
+    Shape storage;
+    RayHit hits[RAY_BATCH];
+    shape_raycast_batch(world_shape(world, id, &storage), rays, count, hits);
+    world->stats.shapes_tested += count;
+    for (size_t i = 0; i < count; i++) {
+        size_t at = places ? places[i] : i;
+        if (hits[i].distance != RAY_MISS && !is_skipped(batch->skipped[at], id))
+            offer(world, purpose, id, &hits[i], &batch->hits[at]);
+    }
+}
+
+static void search_batch(World *world, RayBatch *batch, const Filter *filter, RayPurpose purpose) {
+    ItemId deferred = NO_ITEM;
+    Ray rays[RAY_BATCH];
+    uint8_t places[RAY_BATCH];
+    size_t count = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        RaySearch cast = ray_search(world, &batch->rays[i], filter, purpose, batch->skipped[i]);
+        cast.deferred = &deferred;
+        (void)search_run(&cast.beam.search, BY_BOUNDS);
+        batch->hits[i] = cast.best;
+        if (cast.nears_deferred && !cast.beam.search.is_done) {
+            rays[count] = cast.ray;
+            places[count++] = (uint8_t)i;
+        }
+    }
+    if (count > 0)
+        test_together(world, batch, purpose, deferred, rays, places, count);
+}
+
+void cast_batch(World *world, RayBatch *batch, const Filter *filter, RayPurpose purpose) {
+    if (batch->count == 0)
+        return;
+    ItemId few[DIRECT_UP_TO];
+    int count = list_few(world, filter, few);
+    if (count < 0) {
+        search_batch(world, batch, filter, purpose);
+        return;
+    }
+    for (size_t i = 0; i < batch->count; i++)
+        batch->hits[i].id = NO_ITEM;
+    for (int i = 0; i < count; i++)
+        test_together(world, batch, purpose, few[i], batch->rays, NULL, batch->count);
+}
+
+static Status visit_for_all(Search *search, ItemId id) {
+    const RaySearch *cast = (const RaySearch *)search;
+    ItemRayHit hit = {NO_ITEM};
+    if (is_skipped(cast->skipped, id) ||
+        !test_item(search->world, &cast->ray, RAY_NEAREST, id, &hit))
+        return STATUS_OK;
+    return found_add(search->world, (Found){hit.hit.distance, id, NO_ITEM});
+}
+
+static Status gather_hits(World *world, const Ray *ray, const Filter *filter,
+                          const ItemId skipped[2]) {
+    RaySearch cast = ray_search(world, ray, filter, RAY_NEAREST, skipped);
+    cast.beam.search.visit = visit_for_all;
+    found_begin(world);
+    return search_run(&cast.beam.search, BY_BOUNDS);
+}
+
+static Status nearest_accepted(World *world, const Ray *ray, const Filter *filter,
+                               const ItemId skipped[2], ItemRayHit *hit) {
+    hit->id = NO_ITEM;
+    TRY(gather_hits(world, ray, filter, skipped));
+    TRY(found_sort(world, 0));
+    for (size_t i = 0; i < found_count(world) && !hit->id; i++) {
+        bool is_accepted;
+        TRY(filter_test(world, filter, found_at(world, i)->id, &is_accepted));
+        if (is_accepted)
+            test_item(world, ray, RAY_NEAREST, found_at(world, i)->id, hit);
+    }
+    return STATUS_OK;
+}
+
+Status cast_sight(World *world, const Ray *ray, const Filter *filter, const ItemId skipped[2],
+                  bool *is_blocked) {
+    ItemRayHit hit;
+    if (filter->test)
+        TRY(nearest_accepted(world, ray, filter, skipped, &hit));
+    else
+        hit = cast_ray(world, ray, filter, RAY_SIGHT, skipped);
+    *is_blocked = hit.id != NO_ITEM;
+    return STATUS_OK;
+}
+
+Status world_raycast(World *world, const Ray *ray, const Filter *filter, ItemRayHit *hit) {
+    if (filter->test)
+        return nearest_accepted(world, ray, filter, no_items, hit);
+    *hit = cast_ray(world, ray, filter, RAY_NEAREST, no_items);
+    return STATUS_OK;
+}
+
+Status world_raycast_all(World *world, const Ray *ray, const Filter *filter, FoundList *list) {
+    TRY(gather_hits(world, ray, filter, no_items));
+    return filter_finish_list(world, filter, list);
+}

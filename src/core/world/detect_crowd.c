@@ -1,0 +1,145 @@
+#include "world/detect_crowd.h"
+
+#include "world/bins.h"
+#include "world/cast.h"
+#include "world/observer.h"
+
+enum {
+    FEWEST_OBSERVERS = 32,
+    MOST_TARGETS_EACH = 16, // binning more targets than this an observer would not pay
+    MOST_CROWDED = 24,      // beyond this many to a bin, the octrees do better
+};
+
+// Two squared distances this close may have the same root.
+#define NEAR_TIE (1 + 8 * DBL_EPSILON)
+
+bool suits_crowd_detection(const World *world, size_t observer_count, const Detector *detector) {
+    return !detector->stops_at_first && !detector->targets.test && !detector->blockers.test &&
+           detector->range >= 1e-5 && detector->range <= MAX_COORDINATE &&
+           observer_count >= FEWEST_OBSERVERS &&
+           world_count_in(world, detector->targets.layers) / MOST_TARGETS_EACH <= observer_count;
+}
+
+static Status bin_targets(World *world, const Detector *detector, Bins **binned) {
+    const Filter *filter = &detector->targets;
+    TRY(bins_begin(world, world_count_in(world, filter->layers), binned));
+    BinEntry *staged = (*binned)->staged.items;
+    size_t count = 0;
+    for (LayerMask left = filter->layers & world->occupied_layers; left; left &= left - 1) {
+        const IdArray *members = &world->layers[lowest_bit(left)].members;
+        for (size_t i = 0; i < members->count; i++) {
+            ItemId id = members->items[i];
+            staged[count] = (BinEntry){world->spots[id].position, id, 0};
+            count += id != filter->ignore;
+        }
+    }
+    (*binned)->staged.count = count;
+    return bins_sort(*binned, &world->grid, detector->range, 1);
+}
+
+// The two least squared distances of the targets in an observer's cone.
+typedef struct Glance {
+    double nearest, second;
+    ItemId id;
+} Glance;
+
+ALWAYS_INLINE void glance_at_run(Glance *glance, BinRun run, ItemId observer, Vec3 position,
+                                 const Cone *cone) {
+    for (; run.at < run.end; run.at++) {
+        Vec3 offset = vec3_sub(run.at->point, position);
+        double squared = vec3_length_squared(offset);
+        static const double penalty[2] = {INFINITY, 0}; // spares a branch that would mispredict
+        squared += penalty[cone_holds(cone, offset, squared) & (run.at->id != observer)];
+        glance->id = squared < glance->nearest ? run.at->id : glance->id;
+        glance->second = min_of(glance->second, max_of(glance->nearest, squared));
+        glance->nearest = min_of(glance->nearest, squared);
+    }
+}
+
+// False if the bins around the observer are too crowded.
+static bool glance_around(World *world, const Bins *bins, ItemId observer, const Detector *detector,
+                          Glance *result) {
+    Vec3 position = world->spots[observer].position;
+    Cone cone = {world->items[observer].facing, detector->cone_cosine};
+    Aabb box = cone_bounds(&cone, position, detector->range);
+    uint32_t first = 0, spans[3];
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t low = bins_coordinate(bins, vec3_axis(box.min, axis));
+        uint32_t high = bins_coordinate(bins, vec3_axis(box.max, axis));
+        first += low * bins->strides[axis];
+        spans[axis] = bins->strides[axis] ? high - low + 1 : 1;
+        if (spans[axis] > 3)
+            return false;
+    }
+    Glance glance = {INFINITY, INFINITY, NO_ITEM};
+    for (uint32_t y = 0; y < spans[1]; y++) {
+        for (uint32_t z = 0; z < spans[2]; z++) {
+            BinRun run =
+                bins_run(bins, first + y * bins->strides[1] + z * bins->strides[2], spans[0]);
+            if (run.end - run.at > 3 * MOST_CROWDED)
+                return false;
+            world->stats.shapes_tested += (size_t)(run.end - run.at);
+            glance_at_run(&glance, run, observer, position, &cone);
+        }
+    }
+    world->stats.cells_visited += spans[0] * spans[1] * spans[2];
+    *result = glance;
+    return true;
+}
+
+// The search for one observer, among the targets that sort after `after`.
+static Status detect_alone(World *world, ItemId id, const Detector *detector, Found after,
+                           ItemId *target) {
+    Observer observer = observer_begin(world, id, detector);
+    observer.nearby.after = after;
+    Found found;
+    TRY(observer_detect(&observer, &found));
+    *target = found.id;
+    return STATUS_OK;
+}
+
+static Status detect_batch(World *world, const Bins *bins, const ItemId *observers, size_t count,
+                           const Detector *detector, ItemId *targets) {
+    bool needs_sight = detector->blockers.layers & world->occupied_layers;
+    RayBatch batch;
+    Glance glances[RAY_BATCH];
+    size_t places[RAY_BATCH];
+    batch.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Glance *glance = &glances[i];
+        if (!glance_around(world, bins, observers[i], detector, glance) ||
+            (glance->id && glance->second <= glance->nearest * NEAR_TIE)) {
+            TRY(detect_alone(world, observers[i], detector, (Found){0}, &targets[i]));
+            continue;
+        }
+        targets[i] = sqrt(glance->nearest) <= detector->range ? glance->id : NO_ITEM;
+        if (targets[i] && needs_sight &&
+            sight_line(world, observers[i], targets[i], &batch.rays[batch.count])) {
+            batch.skipped[batch.count][0] = observers[i];
+            batch.skipped[batch.count][1] = targets[i];
+            places[batch.count++] = i;
+        }
+    }
+    cast_batch(world, &batch, &detector->blockers, RAY_SIGHT);
+    for (size_t ray = 0; ray < batch.count; ray++) {
+        if (!batch.hits[ray].id)
+            continue;
+        size_t i = places[ray];
+        Found hidden = {sqrt(glances[i].nearest), targets[i], NO_ITEM};
+        targets[i] = NO_ITEM;
+        if (sqrt(glances[i].second) <= detector->range)
+            TRY(detect_alone(world, observers[i], detector, hidden, &targets[i]));
+    }
+    return STATUS_OK;
+}
+
+Status detect_crowd(World *world, const ItemId *observers, size_t count, const Detector *detector,
+                    ItemId *targets) {
+    Bins *bins;
+    TRY(bin_targets(world, detector, &bins));
+    for (size_t at = 0; at < count; at += RAY_BATCH) {
+        size_t size = count - at < RAY_BATCH ? count - at : RAY_BATCH;
+        TRY(detect_batch(world, bins, observers + at, size, detector, targets + at));
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,66 @@
+// The list that a query builds. Lists lie on one stack, so that a query can run inside another.
+#ifndef THUD_WORLD_FOUND_H
+#define THUD_WORLD_FOUND_H
+
+#include "world/world.h"
+
+// Good until the next query of the world.
+typedef struct FoundList {
+    Found *entries;
+    size_t count;
+} FoundList;
+
+static inline void found_begin(World *world) {
+    world->found.count = world->found_base;
+}
+
+static inline size_t found_count(const World *world) {
+    return world->found.count - world->found_base;
+}
+
+static inline Found *found_at(const World *world, size_t index) {
+    return &world->found.items[world->found_base + index];
+}
+
+static inline FoundList found_list(const World *world) {
+    return (FoundList){found_count(world) ? found_at(world, 0) : NULL, found_count(world)};
+}
+
+static inline void found_truncate(World *world, size_t count) {
+    if (count < found_count(world))
+        world->found.count = world->found_base + count;
+}
+
+static inline Status found_add(World *world, Found found) {
+    return array_push(&world->allocator, &world->found, found) ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+// With this as its distance, an item sorts in order of adding.
+static inline double found_rank(const World *world, ItemId id) {
+    return (double)world->items[id].order;
+}
+
+static inline bool found_precedes(const World *world, const Found *a, const Found *b) {
+    if (a->distance != b->distance)
+        return a->distance < b->distance;
+    if (a->id != b->id)
+        return world_added_before(world, a->id, b->id);
+    return a->other != b->other && world_added_before(world, a->other, b->other);
+}
+
+// Sorts the list from `start` on.
+Status found_sort(World *world, size_t start);
+
+// Keeps the list safe from the queries that run until found_resume, which takes the result.
+static inline size_t found_suspend(World *world) {
+    size_t base = world->found_base;
+    world->found_base = world->found.count;
+    return base;
+}
+
+static inline void found_resume(World *world, size_t base) {
+    world->found.count = world->found_base;
+    world->found_base = base;
+}
+
+#endif

@@ -1,0 +1,248 @@
+#include "world/nearby.h"
+
+#include "world/queries.h"
+
+#define ROUNDING (8 * DBL_EPSILON)
+
+// When candidates may be refused, they are gathered in rounds that grow by this factor.
+enum { ROUND_GROWTH = 8 };
+
+bool cell_range_holds(const CellRange *range, const Grid *grid, Vec3 point) {
+    for (int i = 0; i < grid->axis_count; i++) {
+        double cell = cell_coordinate(grid, point, i);
+        if (cell < range->low[i] || cell > range->high[i])
+            return false;
+    }
+    return true;
+}
+
+static Aabb cell_range_bounds(const CellRange *range, const Grid *grid) {
+    double min[3] = {-INFINITY, -INFINITY, -INFINITY}, max[3] = {INFINITY, INFINITY, INFINITY};
+    for (int i = 0; i < grid->axis_count; i++) {
+        // A tiny coordinate can round to cell 0 from below.
+        min[grid->axes[i]] = range->low[i] * grid->cell_size[i] - 1e-300;
+        max[grid->axes[i]] = (range->high[i] + 1) * grid->cell_size[i];
+    }
+    return aabb_pad((Aabb){vec3(min[0], min[1], min[2]), vec3(max[0], max[1], max[2])});
+}
+
+static Window cell_range_window(const CellRange *range) {
+    Window window;
+    for (int i = 0; i < 3; i++) {
+        window.low.at[i] = cell_floor(range->low[i]);
+        window.high.at[i] = cell_floor(range->high[i]);
+    }
+    return window;
+}
+
+static Aabb aabb_intersection(Aabb a, Aabb b) {
+    return (Aabb){vec3_max(a.min, b.min), vec3_min(a.max, b.max)};
+}
+
+// How far a cone of radius 1 reaches along an axis, whose cosine with the cone's own is `facing`.
+ALWAYS_INLINE double cone_reach(double facing, double cosine, double across) {
+    // The addend covers the rounding of the square root near 0.
+    double rim = clamp(facing * cosine + across + 1e-6, 0, 1);
+    return facing >= cosine ? 1 : rim;
+}
+
+Aabb cone_bounds(const Cone *cone, Vec3 center, double radius) {
+    Vec3 behind = vec3_splat(1), ahead = behind;
+    if (cone->cosine > -1 && radius < INFINITY) {
+        double cosine = cone->cosine, sine_squared = 1 - square(cosine);
+        Vec3 f = cone->facing;
+        Vec3 across = vec3(sqrt(max_of(sine_squared * (1 - square(f.x)), 0)),
+                           sqrt(max_of(sine_squared * (1 - square(f.y)), 0)),
+                           sqrt(max_of(sine_squared * (1 - square(f.z)), 0)));
+        ahead = vec3(cone_reach(f.x, cosine, across.x), cone_reach(f.y, cosine, across.y),
+                     cone_reach(f.z, cosine, across.z));
+        behind = vec3(cone_reach(-f.x, cosine, across.x), cone_reach(-f.y, cosine, across.y),
+                      cone_reach(-f.z, cosine, across.z));
+    }
+    // The squares of shorter distances vanish.
+    radius = radius * (1 + ROUNDING) + 1e-150;
+    return (Aabb){vec3_add_scaled(center, behind, -radius), vec3_add_scaled(center, ahead, radius)};
+}
+
+static bool reaches(const Search *search, const Aabb *box) {
+    const Nearby *nearby = (const Nearby *)search;
+    double gap = vec3_distance_squared(aabb_closest_point(*box, search->start), search->start);
+    return gap <= square(nearby->radius) * (1 + ROUNDING);
+}
+
+// Keeps the nearest `limit`, and from then on looks no farther than the last of them.
+static Status keep_nearest(Nearby *nearby) {
+    World *world = nearby->search.world;
+    TRY(found_sort(world, nearby->first));
+    if (found_count(world) - nearby->first >= nearby->limit) {
+        found_truncate(world, nearby->first + nearby->limit);
+        nearby->radius = found_at(world, found_count(world) - 1)->distance;
+    }
+    return STATUS_OK;
+}
+
+ALWAYS_INLINE Status consider(Nearby *nearby, ItemId id) {
+    World *world = nearby->search.world;
+    Vec3 position = world->spots[id].position, offset = vec3_sub(position, nearby->search.start);
+    double squared = vec3_length_squared(offset);
+    world->stats.shapes_tested += id != nearby->subject;
+    Found found = {sqrt(squared), id, NO_ITEM};
+    if (!((found.distance <= nearby->radius) & cone_holds(&nearby->cone, offset, squared)) ||
+        id == nearby->subject)
+        return STATUS_OK;
+    if (nearby->cells && !cell_range_holds(nearby->cells, &world->grid, position))
+        return STATUS_OK;
+    if (nearby->after.id && !found_precedes(world, &nearby->after, &found))
+        return STATUS_OK;
+    TRY(found_add(world, found));
+    size_t count = found_count(world) - nearby->first;
+    return count == nearby->limit || count / 2 >= nearby->limit ? keep_nearest(nearby) : STATUS_OK;
+}
+
+static Status visit(Search *search, ItemId id) {
+    return consider((Nearby *)search, id);
+}
+
+Nearby nearby_begin(World *world, const Filter *filter, Vec3 center, double radius,
+                    const Cone *cone) {
+    Nearby nearby = {{world, filter, .start = center, .reaches = reaches, .visit = visit},
+                     radius,
+                     cone ? *cone : (Cone){.cosine = -2},
+                     .limit = NO_LIMIT};
+    nearby.search.bounds = cone_bounds(&nearby.cone, center, radius);
+    return nearby;
+}
+
+Status nearby_read_cell(Nearby *nearby, uint64_t key) {
+    World *world = nearby->search.world;
+    world->stats.cells_visited++;
+    for (ItemId id = grid_bucket(&world->grid, key)->first; id; id = world->spots[id].next) {
+        const Spot *spot = &world->spots[id];
+        if (spot->filed_cell == key && filter_admits(nearby->search.filter, spot, id))
+            TRY(consider(nearby, id));
+    }
+    return STATUS_OK;
+}
+
+Window nearby_filed_window(const Nearby *nearby) {
+    const Grid *grid = &nearby->search.world->grid;
+    Window window = grid_window(grid, aabb_expand(nearby->search.bounds, grid->margin));
+    if (nearby->cells)
+        window = window_intersection(window, grid_widen(grid, cell_range_window(nearby->cells)));
+    return window;
+}
+
+// The cells of a window that list any item.
+typedef struct Survey {
+    uint64_t keys[WIDEST_WINDOW];
+    size_t cell_count, key_count;
+    bool has_guests;
+} Survey;
+
+// False if the window is too wide or too crowded to read.
+static bool survey_window(const Grid *grid, const Window *window, Survey *survey) {
+    double size = window_size(window);
+    if (size > WIDEST_WINDOW)
+        return false;
+    size_t key_count = 0, item_count = 0, guests = 0;
+    Cell cell = window->low;
+    for (bool has_more = size > 0; has_more; has_more = window_step(window, &cell)) {
+        uint64_t key = survey->keys[key_count] = cell_key(cell);
+        const Bucket *bucket = grid_bucket(grid, key);
+        key_count += bucket->count > 0;
+        item_count += bucket->count;
+        guests += bucket->guests;
+    }
+    survey->cell_count = (size_t)size;
+    survey->key_count = key_count;
+    survey->has_guests = guests > 0;
+    return item_count <= MOST_CROWDED_WINDOW;
+}
+
+static bool survey_grid(const Nearby *nearby, Survey *survey) {
+    const Grid *grid = &nearby->search.world->grid;
+    Window window = grid_window(grid, nearby->search.bounds);
+    if (nearby->cells)
+        window = window_intersection(window, cell_range_window(nearby->cells));
+    if (!survey_window(grid, &window, survey))
+        return false;
+    if (!survey->has_guests)
+        return true;
+    Window filed = nearby_filed_window(nearby);
+    return window_size(&filed) == window_size(&window) || survey_window(grid, &filed, survey);
+}
+
+Status nearby_gather(const Nearby *nearby, size_t limit) {
+    World *world = nearby->search.world;
+    if (limit == 0 || !(nearby->search.filter->layers & world->occupied_layers))
+        return STATUS_OK;
+    Nearby round = *nearby;
+    round.first = found_count(world);
+    round.limit = limit;
+    if (round.cells)
+        round.search.bounds =
+            aabb_intersection(round.search.bounds, cell_range_bounds(round.cells, &world->grid));
+    Survey survey;
+    if (survey_grid(&round, &survey)) {
+        world->stats.cells_visited += survey.cell_count - survey.key_count;
+        for (size_t i = 0; i < survey.key_count; i++)
+            TRY(nearby_read_cell(&round, survey.keys[i]));
+    } else {
+        TRY(search_run(&round.search, BY_POSITION));
+    }
+    return limit == NO_LIMIT ? STATUS_OK : keep_nearest(&round);
+}
+
+Status nearby_judge(const Nearby *nearby, Judge *judge, const void *context, ItemId id,
+                    bool *is_accepted) {
+    World *world = nearby->search.world;
+    TRY(filter_test(world, nearby->search.filter, id, is_accepted));
+    if (!*is_accepted || !judge)
+        return STATUS_OK;
+    size_t base = found_suspend(world);
+    Status status = judge(context, id, is_accepted);
+    found_resume(world, base);
+    return status;
+}
+
+Status nearby_select(const Nearby *nearby, size_t wanted, Judge *judge, const void *context) {
+    World *world = nearby->search.world;
+    if (wanted > world->count)
+        wanted = world->count;
+    if (wanted == 0 || (!judge && !nearby->search.filter->test))
+        return nearby_gather(nearby, wanted);
+    Nearby rest = *nearby;
+    size_t kept = found_count(world), end = kept + wanted;
+    for (size_t limit = wanted + 3;; limit *= ROUND_GROWTH) {
+        size_t first = kept;
+        TRY(nearby_gather(&rest, limit));
+        size_t count = found_count(world);
+        for (size_t i = first; i < count && kept < end; i++) {
+            rest.after = *found_at(world, i);
+            bool is_accepted;
+            TRY(nearby_judge(nearby, judge, context, rest.after.id, &is_accepted));
+            if (is_accepted)
+                *found_at(world, kept++) = rest.after;
+        }
+        found_truncate(world, kept);
+        if (kept == end || count - first < limit)
+            return STATUS_OK;
+    }
+}
+
+Status world_within(World *world, Vec3 point, double radius, const Filter *filter, size_t limit,
+                    FoundList *list) {
+    Nearby nearby = nearby_begin(world, filter, point, radius, NULL);
+    found_begin(world);
+    TRY(nearby_select(&nearby, limit, NULL, NULL));
+    *list = found_list(world);
+    return STATUS_OK;
+}
+
+Status world_nearest(World *world, Vec3 point, double radius, const Filter *filter,
+                     Found *nearest) {
+    FoundList list;
+    TRY(world_within(world, point, radius, filter, 1, &list));
+    *nearest = list.count ? list.entries[0] : (Found){0};
+    return STATUS_OK;
+}

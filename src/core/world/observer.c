@@ -1,0 +1,148 @@
+#include "world/observer.h"
+
+#include "world/cast.h"
+#include "world/cells.h"
+
+// Blockers this close to either eye do not count.
+#define EYE_CLEARANCE 0.001
+
+// After this many cells, a search for the first target takes the nearest of the rest.
+enum { MOST_ORDERED_CELLS = 125 };
+
+static Vec3 eye_of(const World *world, ItemId id) {
+    return vec3_add(world->spots[id].position, vec3_along(world->up_axis, world->items[id].eye));
+}
+
+bool sight_line(const World *world, ItemId observer, ItemId target, Ray *ray) {
+    Vec3 from = eye_of(world, observer), line = vec3_sub(eye_of(world, target), from);
+    double length = vec3_length(line);
+    if (!(length > 2 * EYE_CLEARANCE))
+        return false;
+    ray->direction = vec3_divide(line, length);
+    ray->origin = vec3_add_scaled(from, ray->direction, EYE_CLEARANCE);
+    ray->max = length - 2 * EYE_CLEARANCE;
+    return true;
+}
+
+static Status is_in_sight(const void *context, ItemId target, bool *is_seen) {
+    const Observer *observer = context;
+    World *world = observer->nearby.search.world;
+    const ItemId ends[2] = {observer->nearby.subject, target};
+    Ray ray;
+    bool is_blocked = false;
+    if (sight_line(world, ends[0], target, &ray))
+        TRY(cast_sight(world, &ray, &observer->detector->blockers, ends, &is_blocked));
+    *is_seen = !is_blocked;
+    return STATUS_OK;
+}
+
+Observer observer_begin(World *world, ItemId id, const Detector *detector) {
+    Cone cone = {world->items[id].facing, detector->cone_cosine};
+    Observer observer = {
+        nearby_begin(world, &detector->targets, world->spots[id].position, detector->range, &cone),
+        detector, detector->blockers.layers & world->occupied_layers ? is_in_sight : NULL};
+    observer.nearby.subject = id;
+    return observer;
+}
+
+static Status select_nearest(const Observer *observer, const Nearby *nearby, Found *target) {
+    World *world = nearby->search.world;
+    size_t first = found_count(world);
+    TRY(nearby_select(nearby, 1, observer->judge, observer));
+    *target = found_count(world) > first ? *found_at(world, first) : (Found){0};
+    return STATUS_OK;
+}
+
+// A small window is read from the grid at most once a cell, as the search comes to need each.
+typedef struct CellReader {
+    Nearby nearby;
+    Window window;
+    bool is_usable;
+    bool was_read[WIDEST_WINDOW];
+} CellReader;
+
+static Status read_once(CellReader *reader, Cell cell) {
+    const Window *window = &reader->window;
+    int64_t index = 0;
+    for (int i = 2; i >= 0; i--)
+        index =
+            index * (window->high.at[i] - window->low.at[i] + 1) + cell.at[i] - window->low.at[i];
+    if (reader->was_read[index])
+        return STATUS_OK;
+    reader->was_read[index] = true;
+    uint64_t key = cell_key(cell);
+    if (grid_bucket(&reader->nearby.search.world->grid, key)->count > MOST_CROWDED_WINDOW)
+        reader->is_usable = false;
+    return reader->is_usable ? nearby_read_cell(&reader->nearby, key) : STATUS_OK;
+}
+
+// Makes sure that the list holds every candidate that is truly in `cell`.
+static Status read_for(CellReader *reader, Cell cell) {
+    const Grid *grid = &reader->nearby.search.world->grid;
+    Window needed = {cell, cell};
+    if (grid_bucket(grid, cell_key(cell))->guests > 0)
+        needed = grid_widen(grid, needed);
+    needed = window_intersection(needed, reader->window);
+    Cell at = needed.low;
+    for (bool has_more = window_size(&needed) > 0; has_more; has_more = window_step(&needed, &at))
+        TRY(read_once(reader, at));
+    return found_sort(reader->nearby.search.world, 0);
+}
+
+static Status search_cell(const Observer *observer, CellReader *reader, const CellRange *range,
+                          Found *target) {
+    World *world = observer->nearby.search.world;
+    Cell cell = {{cell_floor(range->low[0]), cell_floor(range->low[1]), cell_floor(range->low[2])}};
+    if (reader->is_usable)
+        TRY(read_for(reader, cell));
+    if (!reader->is_usable) {
+        Nearby in_cell = observer->nearby;
+        in_cell.cells = range;
+        return select_nearest(observer, &in_cell, target);
+    }
+    for (size_t i = 0; i < found_count(world) && !target->id; i++) {
+        Found found = *found_at(world, i);
+        bool is_accepted = false;
+        if (cell_range_holds(range, &world->grid, world->spots[found.id].position))
+            TRY(nearby_judge(&observer->nearby, observer->judge, observer, found.id, &is_accepted));
+        if (is_accepted)
+            *target = found;
+    }
+    return STATUS_OK;
+}
+
+// Rounding can put a target that is in range just beyond position ± range.
+static bool is_zone_enough(const Observer *observer, const ZoneWalk *walk) {
+    const Search *search = &observer->nearby.search;
+    return cell_range_holds(&walk->range, &search->world->grid, search->bounds.min) &&
+           cell_range_holds(&walk->range, &search->world->grid, search->bounds.max);
+}
+
+static Status select_first(const Observer *observer, Found *target) {
+    CellReader reader = {observer->nearby, .window = nearby_filed_window(&observer->nearby)};
+    reader.is_usable = window_size(&reader.window) <= WIDEST_WINDOW;
+    ZoneWalk walk;
+    zone_begin(&walk, observer->nearby.search.world, observer->nearby.subject,
+               observer->detector->range);
+    *target = (Found){0};
+    Cell offset;
+    for (int count = 0; zone_next(&walk, &offset); count++) {
+        if (count == MOST_ORDERED_CELLS)
+            return select_nearest(observer, &observer->nearby, target);
+        CellRange range;
+        for (int i = 0; i < 3; i++)
+            range.low[i] = range.high[i] = walk.home[i] + (double)offset.at[i];
+        TRY(search_cell(observer, &reader, &range, target));
+        if (target->id)
+            return STATUS_OK;
+    }
+    return is_zone_enough(observer, &walk) ? STATUS_OK
+                                           : select_nearest(observer, &observer->nearby, target);
+}
+
+Status observer_detect(const Observer *observer, Found *target) {
+    found_begin(observer->nearby.search.world);
+    if (observer->detector->stops_at_first)
+        return select_first(observer, target);
+    return select_nearest(observer, &observer->nearby, target);
+}

@@ -1,0 +1,256 @@
+#include "world/octree.h"
+
+#include <string.h>
+
+enum { SPLIT_ABOVE = 12, MERGE_UP_TO = 6 };
+
+// Items that reach beyond this are listed outside the root.
+#define FARTHEST_BOUND (4 * MAX_COORDINATE)
+
+// Where an item is, and how big.
+typedef struct Key {
+    Aabb box;
+    Vec3 center;
+    double half;
+} Key;
+
+static Key key_of(const Forest *forest, const Spot *spot) {
+    if (forest->kind == BY_POSITION)
+        return (Key){{spot->position, spot->position}, spot->position, 0};
+    Aabb box = spot_bounds(spot);
+    return (Key){box, aabb_center(box), vec3_max_abs(aabb_half_extents(box))};
+}
+
+static Node *node_at(const Forest *forest, NodeId id) {
+    return &forest->nodes.items[id];
+}
+
+static bool holds(const Forest *forest, const Node *node, const Key *key) {
+    return aabb_contains(aabb_around(node->center, vec3_splat(node_reach(node, forest->kind))),
+                         key->box);
+}
+
+static Vec3 step_toward(Vec3 from, int octant, double step) {
+    return vec3_add(from, vec3(octant & 1 ? step : -step, octant & 2 ? step : -step,
+                               octant & 4 ? step : -step));
+}
+
+// Makes sure that the next `count` calls of new_node succeed.
+static bool reserve_nodes(Forest *forest, Allocator *allocator, size_t count) {
+    if (!array_reserve(allocator, &forest->nodes, forest->nodes.count + count + 1))
+        return false;
+    if (forest->nodes.count == 0)
+        forest->nodes.items[forest->nodes.count++] = (Node){0};
+    return true;
+}
+
+static NodeId new_node(Forest *forest, Node node) {
+    NodeId id = forest->free_node;
+    if (id)
+        forest->free_node = node_at(forest, id)->parent;
+    else
+        id = (NodeId)forest->nodes.count++;
+    *node_at(forest, id) = node;
+    return id;
+}
+
+static void free_node(Forest *forest, NodeId id) {
+    node_at(forest, id)->parent = forest->free_node;
+    forest->free_node = id;
+}
+
+static void adopt(Forest *forest, NodeId parent, int octant, NodeId child) {
+    node_at(forest, parent)->children[octant] = child;
+    node_at(forest, parent)->occupied |= (uint8_t)(1 << octant);
+    node_at(forest, child)->parent = parent;
+}
+
+static void link_item(Forest *forest, NodeId node_id, ItemId id) {
+    Node *node = node_at(forest, node_id);
+    forest->links.items[id] = (NodeLink){node_id, node->first, NO_ITEM};
+    if (node->first)
+        forest->links.items[node->first].previous = id;
+    node->first = id;
+    node->count++;
+}
+
+static void unlink_item(Forest *forest, ItemId id) {
+    NodeLink *links = forest->links.items, link = links[id];
+    Node *node = node_at(forest, link.node);
+    if (link.next)
+        links[link.next].previous = link.previous;
+    if (link.previous)
+        links[link.previous].next = link.next;
+    else
+        node->first = link.next;
+    node->count--;
+    links[id].node = 0;
+}
+
+static bool suits_a_child(const Node *node, const Key *key) {
+    return node->is_split && key->half <= node->half / 4;
+}
+
+// The child that should hold the item, made if need be; or 0 if the item stays in `parent`.
+static NodeId child_for(Forest *forest, NodeId parent, const Key *key) {
+    const Node *node = node_at(forest, parent);
+    if (!suits_a_child(node, key))
+        return 0;
+    int octant = node_octant(node, key->center);
+    NodeId child = node->children[octant];
+    if (child)
+        return holds(forest, node_at(forest, child), key) ? child : 0;
+    Node made = {step_toward(node->center, octant, node->half / 2), .half = node->half / 2};
+    if (!holds(forest, &made, key))
+        return 0;
+    child = new_node(forest, made);
+    adopt(forest, parent, octant, child);
+    return child;
+}
+
+// A child that is still crowded splits at its next insertion.
+static void split_if_crowded(Forest *forest, const Spot *spots, NodeId node_id) {
+    Node *node = node_at(forest, node_id);
+    // Below this, the centres of its children would not be exact.
+    double smallest = max_of(0x1p-20, vec3_max_abs(node->center) * 0x1p-46);
+    if (node->is_split || node->count <= SPLIT_ABOVE || node->half <= smallest)
+        return;
+    node->is_split = true;
+    for (ItemId id = node->first, next; id; id = next) {
+        next = forest->links.items[id].next;
+        Key key = key_of(forest, &spots[id]);
+        NodeId child = child_for(forest, node_id, &key);
+        if (child) {
+            unlink_item(forest, id);
+            link_item(forest, child, id);
+        }
+    }
+}
+
+static void grow_root(Forest *forest, Octree *tree, const Key *key) {
+    if (!tree->root) {
+        Vec3 center = vec3(floor(key->center.x), floor(key->center.y), floor(key->center.z));
+        tree->root = new_node(forest, (Node){center, .half = 1});
+    }
+    for (;;) {
+        Node root = *node_at(forest, tree->root);
+        if (vec3_max_abs(vec3_sub(key->center, root.center)) <= root.half &&
+            key->half <= root.half / 2 && holds(forest, &root, key))
+            return;
+        int octant = node_octant(&root, key->center);
+        Node grown = {step_toward(root.center, octant, root.half), .half = root.half * 2};
+        if (root.is_split) {
+            grown.is_split = true;
+            NodeId parent = new_node(forest, grown);
+            adopt(forest, parent, octant ^ 7, tree->root);
+            tree->root = parent;
+        } else {
+            node_at(forest, tree->root)->center = grown.center;
+            node_at(forest, tree->root)->half = grown.half;
+        }
+    }
+}
+
+// Pulls the items of a node's children up into it, if they are few. True if it did.
+static bool merge_children(Forest *forest, NodeId node_id) {
+    Node *node = node_at(forest, node_id);
+    uint32_t count = node->count;
+    for (unsigned left = node->occupied; left; left &= left - 1) {
+        const Node *child = node_at(forest, node->children[lowest_bit(left)]);
+        count += child->count;
+        if (child->occupied || count > MERGE_UP_TO)
+            return false;
+    }
+    for (unsigned left = node->occupied; left; left &= left - 1) {
+        NodeId child = node->children[lowest_bit(left)];
+        for (ItemId id; (id = node_at(forest, child)->first);) {
+            unlink_item(forest, id);
+            link_item(forest, node_id, id);
+        }
+        free_node(forest, child);
+    }
+    memset(node->children, 0, sizeof node->children);
+    node->occupied = 0;
+    node->is_split = count > MERGE_UP_TO;
+    return true;
+}
+
+static void prune_upward(Forest *forest, NodeId node_id) {
+    for (;;) {
+        const Node *node = node_at(forest, node_id);
+        NodeId parent_id = node->parent;
+        if (!parent_id || node->occupied || node->count > MERGE_UP_TO)
+            return;
+        if (node->count == 0) {
+            Node *parent = node_at(forest, parent_id);
+            int octant = node_octant(parent, node->center);
+            parent->children[octant] = 0;
+            parent->occupied &= (uint8_t) ~(1 << octant);
+            free_node(forest, node_id);
+        }
+        if (!merge_children(forest, parent_id))
+            return;
+        node_id = parent_id;
+    }
+}
+
+// Drops roots that hold no item and at most one child.
+static void shrink_root(Forest *forest, Octree *tree) {
+    while (tree->root) {
+        const Node *root = node_at(forest, tree->root);
+        if (root->count > 0 || (root->occupied & (root->occupied - 1)))
+            return;
+        NodeId child = root->occupied ? root->children[lowest_bit(root->occupied)] : 0;
+        free_node(forest, tree->root);
+        tree->root = child;
+        node_at(forest, child)->parent = 0;
+    }
+}
+
+void octree_remove(Forest *forest, Octree *tree, ItemId id) {
+    NodeId node = id < forest->links.count ? forest->links.items[id].node : 0;
+    if (!node)
+        return;
+    unlink_item(forest, id);
+    prune_upward(forest, node);
+    shrink_root(forest, tree);
+}
+
+Status octree_file(Forest *forest, Octree *tree, Allocator *allocator, const Spot *spots,
+                   ItemId id) {
+    Key key = key_of(forest, &spots[id]);
+    NodeId node = forest->links.items[id].node;
+    if (node && node != tree->outside && holds(forest, node_at(forest, node), &key) &&
+        !suits_a_child(node_at(forest, node), &key))
+        return STATUS_OK;
+    // Enough to grow the root all the way, and then to make a leaf and split it.
+    if (!reserve_nodes(forest, allocator, OCTREE_MAX_DEPTH + 10))
+        return STATUS_NO_MEMORY;
+    octree_remove(forest, tree, id);
+
+    if (!aabb_contains(aabb_around(vec3_splat(0), vec3_splat(FARTHEST_BOUND)), key.box)) {
+        if (!tree->outside)
+            tree->outside = new_node(forest, (Node){0});
+        link_item(forest, tree->outside, id);
+        return STATUS_OK;
+    }
+    grow_root(forest, tree, &key);
+    for (NodeId child = tree->root; child; child = child_for(forest, node, &key))
+        node = child;
+    link_item(forest, node, id);
+    split_if_crowded(forest, spots, node);
+    return STATUS_OK;
+}
+
+Status forest_reserve(Forest *forest, Allocator *allocator, size_t id_limit) {
+    if (!array_reserve(allocator, &forest->links, id_limit))
+        return STATUS_NO_MEMORY;
+    while (forest->links.count < id_limit)
+        forest->links.items[forest->links.count++] = (NodeLink){0};
+    return STATUS_OK;
+}
+
+void forest_free(Forest *forest, Allocator *allocator) {
+    array_free(allocator, &forest->nodes);
+    array_free(allocator, &forest->links);
+}

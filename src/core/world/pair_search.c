@@ -1,0 +1,201 @@
+#include "world/pair_search.h"
+
+#include "world/bins.h"
+#include "world/search.h"
+
+enum {
+    BINS_PER_ITEM = 2,
+    SEARCH_COST = 16,  // a search of the octrees costs about as much as binning this many items
+    MOST_CROWDED = 64, // beyond this many to a bin, the octrees do better
+};
+
+static bool is_in(LayerMask layers, const Spot *spot) {
+    return layers >> spot->layer & 1;
+}
+
+static LayerMask partners_of(PairLayers layers, const Spot *spot) {
+    return (is_in(layers.first, spot) ? layers.second : 0) |
+           (is_in(layers.second, spot) ? layers.first : 0);
+}
+
+static Status test_pair(World *world, PairLayers layers, ItemId a, ItemId b) {
+    bool is_in_order = world_added_before(world, a, b);
+    ItemId older = is_in_order ? a : b, newer = is_in_order ? b : a;
+    Shape older_storage, newer_storage;
+    world->stats.shapes_tested++;
+    if (!shape_intersects(world_shape(world, older, &older_storage),
+                          world_shape(world, newer, &newer_storage)))
+        return STATUS_OK;
+    if (found_count(world) >= MAX_PAIRS)
+        return STATUS_TOO_LARGE;
+    if (is_in(layers.first, &world->spots[older]) && is_in(layers.second, &world->spots[newer]))
+        return found_add(world, (Found){found_rank(world, older), older, newer});
+    return found_add(world, (Found){found_rank(world, newer), newer, older});
+}
+
+Status pairs_mark(World *world, IdArray *ids, ItemId id) {
+    if (world->spots[id].flags & SPOT_MARKED)
+        return STATUS_OK;
+    if (!array_push(&world->allocator, ids, id))
+        return STATUS_NO_MEMORY;
+    world->spots[id].flags |= SPOT_MARKED;
+    return STATUS_OK;
+}
+
+void pairs_unmark(World *world, IdArray *ids) {
+    for (size_t i = 0; i < ids->count; i++)
+        world->spots[ids->items[i]].flags &= (uint8_t)~SPOT_MARKED;
+    ids->count = 0;
+}
+
+typedef struct PartnerSearch {
+    Search search;
+    PairLayers layers;
+    ItemId subject;
+} PartnerSearch;
+
+static Status visit_partner(Search *search, ItemId id) {
+    const PartnerSearch *partners = (const PartnerSearch *)search;
+    // Two marked items find each other, and only one of them may report it.
+    if (search->world->spots[id].flags & SPOT_MARKED && id <= partners->subject)
+        return STATUS_OK;
+    return test_pair(search->world, partners->layers, partners->subject, id);
+}
+
+Status pairs_find_marked(World *world, PairLayers layers, const IdArray *ids) {
+    for (size_t i = 0; i < ids->count; i++) {
+        ItemId id = ids->items[i];
+        if (!world_has(world, id))
+            continue;
+        Filter filter = filter_of_layers(partners_of(layers, &world->spots[id]));
+        PartnerSearch partners = {{world, &filter,
+                                   .bounds = aabb_pad(spot_bounds(&world->spots[id])),
+                                   .visit = visit_partner},
+                                  layers,
+                                  id};
+        TRY(search_run(&partners.search, BY_BOUNDS));
+    }
+    return STATUS_OK;
+}
+
+static Status mark_layers(World *world, LayerMask layers, IdArray *marked) {
+    for (LayerMask left = layers & world->occupied_layers; left; left &= left - 1) {
+        const IdArray *members = &world->layers[lowest_bit(left)].members;
+        for (size_t i = 0; i < members->count; i++)
+            TRY(pairs_mark(world, marked, members->items[i]));
+    }
+    return STATUS_OK;
+}
+
+typedef struct WidthCensus {
+    size_t counts[WIDTH_CLASSES];
+    double widest[WIDTH_CLASSES];
+} WidthCensus;
+
+// Stages the middle of each item's bounds, with its width class in place of its bin.
+static void stage_members(const World *world, const IdArray *members, Bins *bins,
+                          WidthCensus *census) {
+    BinEntry *staged = bins->staged.items + bins->staged.count;
+    bins->staged.count += members->count;
+    for (size_t i = 0; i < members->count;) {
+        const Form *form = world->spots[members->items[i]].form;
+        size_t start = i;
+        for (; i < members->count && world->spots[members->items[i]].form == form; i++) {
+            ItemId id = members->items[i];
+            staged[i] = (BinEntry){vec3_add(world->spots[id].position, form->middle), id,
+                                   (uint32_t)form->width_class};
+        }
+        census->counts[form->width_class] += i - start;
+        census->widest[form->width_class] = max_of(census->widest[form->width_class], form->width);
+    }
+}
+
+// The widest class to bin. The few items that are much wider than the rest search the octrees.
+static int choose_class(const WidthCensus *census, size_t total) {
+    int chosen = WIDTH_CLASSES - 2;
+    for (size_t wider = 0; chosen > 0; chosen--) {
+        wider += census->counts[chosen];
+        if (wider * SEARCH_COST > total)
+            break;
+    }
+    return chosen < WIDTH_CLASSES - 2 ? chosen + 1 : chosen;
+}
+
+static Status bin_narrow_items(World *world, LayerMask layers, IdArray *marked, Bins **binned) {
+    size_t total = world_count_in(world, layers);
+    TRY(bins_begin(world, total, binned));
+    Bins *bins = *binned;
+    WidthCensus census = {{0}, {0}};
+    for (LayerMask left = layers & world->occupied_layers; left; left &= left - 1)
+        stage_members(world, &world->layers[lowest_bit(left)].members, bins, &census);
+
+    int widest_class = choose_class(&census, total);
+    double width = 0;
+    size_t narrow_count = 0;
+    for (int i = 0; i <= widest_class; i++) {
+        width = max_of(width, census.widest[i]);
+        narrow_count += census.counts[i];
+    }
+    BinEntry *staged = bins->staged.items;
+    for (size_t i = 0; bins->staged.count > narrow_count;) {
+        if (staged[i].bin <= (uint32_t)widest_class) {
+            i++;
+            continue;
+        }
+        TRY(pairs_mark(world, marked, staged[i].id));
+        staged[i] = staged[--bins->staged.count];
+    }
+    return bins_sort(bins, &world->grid, width, BINS_PER_ITEM);
+}
+
+static Status test_candidates(World *world, PairLayers layers, ItemId a, ItemId b) {
+    const Spot *first = &world->spots[a], *second = &world->spots[b];
+    if (!is_in(partners_of(layers, first), second) ||
+        !aabb_overlaps(aabb_pad(spot_bounds(first)), spot_bounds(second)))
+        return STATUS_OK;
+    return test_pair(world, layers, a, b);
+}
+
+ALWAYS_INLINE Status test_run(World *world, PairLayers layers, const BinEntry *entry, BinRun run,
+                              Vec3 reach) {
+    for (; run.at < run.end; run.at++) {
+        Vec3 gap = vec3_abs(vec3_sub(run.at->point, entry->point));
+        if (UNLIKELY((gap.x <= reach.x) & (gap.y <= reach.y) & (gap.z <= reach.z)))
+            TRY(test_candidates(world, layers, entry->id, run.at->id));
+    }
+    return STATUS_OK;
+}
+
+// Each entry looks at half of the bins around it, and the other half look at it.
+static Status test_bins(World *world, PairLayers layers, const Bins *bins) {
+    const Grid *grid = &world->grid;
+    uint32_t row = bins->strides[grid->axes[1]], slice = bins->strides[2];
+    const uint32_t runs[] = {row - 1, slice - row - 1, slice - 1, slice + row - 1};
+    size_t run_count = grid->axis_count == 2 ? 1 : COUNT_OF(runs);
+    Vec3 reach = vec3(bins->width, bins->strides[1] ? bins->width : INFINITY,
+                      bins->strides[2] ? bins->width : INFINITY);
+    world->stats.cells_visited += bins->entries.count * (2 + 3 * run_count);
+    for (size_t i = 0; i < bins->entries.count; i++) {
+        const BinEntry *entry = &bins->entries.items[i];
+        BinRun own = {entry + 1, bins_run(bins, entry->bin, 2).end};
+        TRY(test_run(world, layers, entry, own, reach));
+        for (size_t r = 0; r < run_count; r++)
+            TRY(test_run(world, layers, entry, bins_run(bins, entry->bin + runs[r], 3), reach));
+    }
+    return STATUS_OK;
+}
+
+Status pairs_find_all(World *world, PairLayers layers, IdArray *marked) {
+    size_t first_count = world_count_in(world, layers.first);
+    size_t second_count = world_count_in(world, layers.second);
+    LayerMask fewer = first_count <= second_count ? layers.first : layers.second;
+    LayerMask both = layers.first | layers.second;
+    Bins *bins = NULL;
+    if (world_count_in(world, fewer) * SEARCH_COST > world_count_in(world, both))
+        TRY(bin_narrow_items(world, both, marked, &bins));
+    if (bins && bins->crowding <= MOST_CROWDED)
+        TRY(test_bins(world, layers, bins));
+    else
+        TRY(mark_layers(world, fewer, marked));
+    return pairs_find_marked(world, layers, marked);
+}

@@ -1,0 +1,24 @@
+// Finds the intersecting pairs between two sets of layers, and adds them to the running list. In
+// each pair `id` is in `first`; where both ways round would do, it is the item added first.
+#ifndef THUD_WORLD_PAIR_SEARCH_H
+#define THUD_WORLD_PAIR_SEARCH_H
+
+#include "world/queries.h"
+
+typedef struct PairLayers {
+    LayerMask first, second;
+} PairLayers;
+
+// `marked` is an empty list to work in. Pass it to pairs_unmark afterwards.
+Status pairs_find_all(World *world, PairLayers layers, IdArray *marked);
+
+// Only the pairs that hold one of `ids`. These are all the items with SPOT_MARKED, each once.
+Status pairs_find_marked(World *world, PairLayers layers, const IdArray *ids);
+
+// Marks an item and lists it, unless it is marked already.
+Status pairs_mark(World *world, IdArray *ids, ItemId id);
+
+// Clears their marks, and empties the list.
+void pairs_unmark(World *world, IdArray *ids);
+
+#endif

@@ -1,0 +1,242 @@
+#include "world/world.h"
+
+enum { SMALLEST_JOURNAL = 16, MEMBERS_PER_JOURNAL_ENTRY = 4 };
+
+void world_init(World *world, Allocator *allocator, const WorldOptions *options) {
+    memset(world, 0, sizeof *world);
+    world->allocator = allocator_child(allocator);
+    world->up_axis = options->up_axis;
+    world->id_limit = 1;
+    world->grid = (Grid){.axis_count = options->axes == AXES_XYZ ? 3 : 2,
+                         .axes = {0, options->axes == AXES_XZ ? 2 : 1, 2},
+                         .margin = options->margin};
+    memcpy(world->grid.cell_size, options->cell_size, sizeof options->cell_size);
+    world->forests[BY_BOUNDS].kind = BY_BOUNDS;
+    world->forests[BY_POSITION].kind = BY_POSITION;
+}
+
+void world_destroy(World *world) {
+    Allocator *allocator = &world->allocator;
+    shared_release(world->events);
+    shared_release(world->walker);
+    shared_release(world->pair_caches);
+    shared_release(world->bins);
+    for (ItemId id = 1; id < world->id_limit; id++)
+        shared_release(world->spots[id].form);
+    for (int i = 0; i < MAX_LAYERS; i++) {
+        array_free(allocator, &world->layers[i].members);
+        memory_free(allocator, world->layers[i].journal);
+    }
+    for (int kind = 0; kind < TREE_KINDS; kind++)
+        forest_free(&world->forests[kind], allocator);
+    layers_truncate(&world->layer_names, allocator, 0);
+    array_free(allocator, &world->found);
+    array_free(allocator, &world->sorting);
+    memory_free(allocator, world->grid.buckets);
+    memory_free(allocator, world->spots);
+    memory_free(allocator, world->items);
+    memory_free(allocator, world->last_moves);
+    // The allocator stays, for a query whose filter destroyed the world still frees its memo.
+    Allocator kept = *allocator;
+    memset(world, 0, sizeof *world);
+    world->allocator = kept;
+}
+
+ItemSpec world_default_spec(const World *world, const Shape *shape) {
+    return (ItemSpec){
+        .form = {.shape = *shape, .rotation = quat_identity(), .scale = vec3_splat(1)},
+        .position = shape->position,
+        .facing = world->up_axis == 1 ? vec3(0, 0, -1) : vec3(1, 0, 0),
+        .mover = {.blocked_by = ALL_LAYERS,
+                  .step_height = 0.3,
+                  .min_ground_cosine = ground_cosine(PI / 4),
+                  .snap = 0.3,
+                  .skin = 0.01},
+    };
+}
+
+ItemSpec world_item_spec(const World *world, ItemId id) {
+    const Spot *spot = &world->spots[id];
+    const Item *item = &world->items[id];
+    return (ItemSpec){.form = form_spec(spot->form, item->shape_position),
+                      .position = spot->position,
+                      .layer = spot->layer,
+                      .is_sensor = spot->flags & SPOT_SENSOR,
+                      .facing = item->facing,
+                      .eye = item->eye,
+                      .reports = item->reports,
+                      .mover = item->mover};
+}
+
+static Status reserve_id(World *world) {
+    if (world->free_id || world->id_limit < world->id_capacity)
+        return STATUS_OK;
+    if (world->id_limit > MAX_ITEMS)
+        return STATUS_TOO_LARGE;
+    Allocator *allocator = &world->allocator;
+    ItemId capacity = world->id_capacity + world->id_capacity / 4 + 16;
+    if (capacity > MAX_ITEMS)
+        capacity = MAX_ITEMS + 1;
+    Item *items = memory_resize(allocator, world->items, capacity, sizeof *items);
+    if (!items)
+        return STATUS_NO_MEMORY;
+    world->items = items;
+    if (world->last_moves) {
+        LastMove *moves = memory_resize(allocator, world->last_moves, capacity, sizeof *moves);
+        if (!moves)
+            return STATUS_NO_MEMORY;
+        world->last_moves = moves;
+    }
+    Spot *spots = memory_allocate_aligned(allocator, capacity, sizeof *spots);
+    if (!spots)
+        return STATUS_NO_MEMORY;
+    if (world->spots)
+        memcpy(spots, world->spots, world->id_capacity * sizeof *spots);
+    memset(spots + world->id_capacity, 0, (capacity - world->id_capacity) * sizeof *spots);
+    memory_free(allocator, world->spots);
+    world->spots = spots;
+    world->id_capacity = capacity;
+    return STATUS_OK;
+}
+
+Status world_reserve_last_moves(World *world) {
+    if (!world->last_moves)
+        world->last_moves =
+            memory_allocate(&world->allocator, world->id_capacity, sizeof *world->last_moves);
+    return world->last_moves ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+static Status reserve_member(World *world, Layer *layer) {
+    size_t needed = layer->members.count + 1;
+    if (!array_reserve(&world->allocator, &layer->members, needed))
+        return STATUS_NO_MEMORY;
+    if (needed <= layer->journal_size * MEMBERS_PER_JOURNAL_ENTRY)
+        return STATUS_OK;
+    size_t size = layer->journal_size ? layer->journal_size * 2 : SMALLEST_JOURNAL;
+    ItemId *journal = memory_resize(&world->allocator, layer->journal, size, sizeof *journal);
+    if (!journal)
+        return STATUS_NO_MEMORY;
+    layer->journal = journal;
+    layer->journal_size = size;
+    layer->changes += size + 1; // the old entries are out of place, so every reader falls behind
+    return STATUS_OK;
+}
+
+static void join_layer(World *world, ItemId id, int index) {
+    IdArray *members = &world->layers[index].members;
+    world->spots[id].layer = (uint8_t)index;
+    world->items[id].member = (uint32_t)members->count;
+    members->items[members->count++] = id;
+    world->occupied_layers |= (LayerMask)1 << index;
+}
+
+static void leave_layer(World *world, ItemId id) {
+    int index = world->spots[id].layer;
+    Layer *layer = &world->layers[index];
+    world_note_change(world, id);
+    for (int kind = 0; kind < TREE_KINDS; kind++)
+        octree_remove(&world->forests[kind], &layer->trees[kind], id);
+    ItemId last = layer->members.items[--layer->members.count];
+    layer->members.items[world->items[id].member] = last;
+    world->items[last].member = world->items[id].member;
+    if (layer->members.count == 0)
+        world->occupied_layers &= ~((LayerMask)1 << index);
+}
+
+static void apply_spec(World *world, ItemId id, const ItemSpec *spec, Form *form) {
+    Spot *spot = &world->spots[id];
+    Item *item = &world->items[id];
+    item->mover = spec->mover;
+    item->facing = spec->facing;
+    item->eye = spec->eye;
+    item->shape_position = spec->form.shape.position;
+    item->reports = spec->reports;
+    spot->flags = (uint8_t)((spot->flags & ~SPOT_SENSOR) | (spec->is_sensor ? SPOT_SENSOR : 0));
+    shared_release(spot->form);
+    spot->form = form;
+    world_note_change(world, id);
+}
+
+Status world_add(World *world, const ItemSpec *spec, const char **refusal) {
+    TRY(reserve_id(world));
+    TRY(reserve_member(world, &world->layers[spec->layer]));
+    TRY(grid_reserve(&world->grid, &world->allocator, world->spots, world->count + 1));
+    ItemId id = world_next_id(world);
+    Form *form;
+    TRY(form_create(world, id, &spec->form, &form, refusal));
+
+    Spot *spot = &world->spots[id];
+    if (world->free_id)
+        world->free_id = spot->next;
+    else
+        world->id_limit++;
+    world->count++;
+    *spot = (Spot){spec->position, .generation = spot->generation + 1, .flags = SPOT_PRESENT};
+    world->items[id] = (Item){.order = ++world->items_added};
+    grid_insert(&world->grid, world->spots, id);
+    join_layer(world, id, spec->layer);
+    apply_spec(world, id, spec, form);
+    return STATUS_OK;
+}
+
+Status world_configure(World *world, ItemId id, const ItemSpec *spec, const char **refusal) {
+    bool changes_layer = spec->layer != world->spots[id].layer;
+    if (changes_layer)
+        TRY(reserve_member(world, &world->layers[spec->layer]));
+    Form *form;
+    TRY(form_create(world, id, &spec->form, &form, refusal));
+    if (changes_layer) {
+        leave_layer(world, id);
+        join_layer(world, id, spec->layer);
+    }
+    apply_spec(world, id, spec, form);
+    world_move(world, id, spec->position);
+    return STATUS_OK;
+}
+
+Status world_set_rotation(World *world, ItemId id, Quat rotation) {
+    if (form_turn(world->spots[id].form, rotation)) {
+        world_note_change(world, id);
+        return STATUS_OK;
+    }
+    ItemSpec spec = world_item_spec(world, id);
+    spec.form.rotation = rotation;
+    const char *refusal;
+    return world_configure(world, id, &spec, &refusal);
+}
+
+void world_set_positions(World *world, const ItemId *ids, const Points *positions) {
+    for (size_t i = 0; i < positions->count; i++)
+        world_set_position(world, ids[i], points_at(positions, i));
+}
+
+static bool free_id_if_unused(World *world, ItemId id) {
+    if (world->items[id].pins > 0 || world->spots[id].flags & SPOT_PRESENT)
+        return false;
+    world->spots[id].next = world->free_id;
+    world->free_id = id;
+    return true;
+}
+
+void world_remove(World *world, ItemId id) {
+    Spot *spot = &world->spots[id];
+    leave_layer(world, id);
+    grid_remove(&world->grid, world->spots, id);
+    shared_release(spot->form);
+    spot->form = NULL;
+    spot->flags = 0;
+    world->count--;
+    free_id_if_unused(world, id);
+}
+
+bool world_unpin(World *world, ItemId id) {
+    world->items[id].pins--;
+    return free_id_if_unused(world, id);
+}
+
+size_t world_count_in(const World *world, LayerMask layers) {
+    size_t count = 0;
+    for (LayerMask left = layers & world->occupied_layers; left; left &= left - 1)
+        count += world->layers[lowest_bit(left)].members.count;
+    return count;
+}
