@@ -1,0 +1,16 @@
+// Moves a body in a straight line until it is one skin from something.
+#ifndef THUD_MOVE_CAST_H
+#define THUD_MOVE_CAST_H
+
+#include "move/gather.h"
+
+// True if it was stopped, and then `hit` says by what. Grazing does not stop it, so a seam between
+// two flush surfaces is never met. What is already nearer than the skin stops only a motion that
+// would bring it nearer still.
+bool cast(Body *body, Vec3 motion, Hit *hit);
+
+// The fraction of `motion` at which one obstacle would stop the body, if that is below `limit`;
+// else `limit`. The body stays where it is.
+double cast_against(Body *body, Obstacle *obstacle, Vec3 motion, double limit);
+
+#endif

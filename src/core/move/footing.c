@@ -1,0 +1,123 @@
+#include "move/footing.h"
+
+#include "move/gather.h"
+
+enum { LEDGE_PROBES = 3, MAX_LEDGES_TRIED = 4 };
+
+// An edge whose normal points up by less than this is a seam in a wall, and bears nothing.
+#define LEAST_BEARING 1e-3
+
+Footing footing_at_feet(const Body *body, Touch touch) {
+    Vec3 feet = vec3_add_scaled(vec3_add(body->position, body->form->foot), body->up, -body->skin);
+    touch.normal = body->up;
+    return (Footing){touch, feet, body->up, false};
+}
+
+static bool probe_ground(Body *body, Vec3 origin, double depth, ItemRayHit *ground) {
+    return body_raycast(body, origin, vec3_negate(body->up), depth, ground) &&
+           ground->hit.distance > 0 && body_can_walk_on(body, ground->hit.normal);
+}
+
+// How far from a hit the probes keep, so as to be clearly on one side of it.
+static double probe_margin(const Body *body) {
+    return 1e-3 * body->size + 16 * body->tolerance;
+}
+
+// How far a slope of max_slope runs while it rises by `rise`.
+static double walkable_run(const Body *body, double rise) {
+    double cosine = min_of(body->min_ground_cosine, 0.99);
+    return rise * cosine / sqrt(1 - square(cosine));
+}
+
+bool footing_behind(Body *body, const Hit *hit, double limit, Footing *footing) {
+    double step = footing_step(body), height = body_height_of(body, hit->point);
+    double above = min_of(limit - height, step), margin = probe_margin(body);
+    Vec3 inward = vec3_normalize(body_flatten(body, vec3_negate(hit->touch.normal)));
+    if (above < 0 || vec3_is_zero(inward))
+        return false;
+
+    // The probes hang from a level ray, so they cannot reach through a wall. The first finds the
+    // top of a square step; the others that of a bevelled or rounded one.
+    Vec3 start = vec3_add_scaled(vec3_add_scaled(hit->point, body->up, above), inward, -margin);
+    double nearest = 2 * margin, farthest = nearest + walkable_run(body, above);
+    ItemRayHit found;
+    if (body_raycast(body, start, inward, farthest + margin, &found))
+        farthest = found.hit.distance - margin;
+    for (int i = 0; i < LEDGE_PROBES && farthest >= nearest; i++) {
+        double along = nearest + (farthest - nearest) * i / (LEDGE_PROBES - 1);
+        Vec3 origin = vec3_add_scaled(start, inward, along);
+        if (!probe_ground(body, origin, above + step, &found))
+            continue;
+        Touch touch = {hit->touch.id, hit->touch.triangle, found.hit.normal};
+        if (found.id == touch.id)
+            touch.triangle = found.hit.triangle;
+        Vec3 point = vec3_add_scaled(origin, body->up, -found.hit.distance);
+        *footing = (Footing){touch, point, body->up, true};
+        return true;
+    }
+    return false;
+}
+
+// Of what the body touches, that whose normal points up the most, but by less than `below`.
+static const Obstacle *flattest_touched(Body *body, double below) {
+    const Walker *walker = body->world->walker;
+    const Obstacle *flattest = NULL;
+    double best = LEAST_BEARING;
+    for (size_t i = 0; i < walker->obstacles.count; i++) {
+        Obstacle *obstacle = &walker->obstacles.items[i];
+        if (!obstacle_is_within(body, obstacle, body->skin + 4 * body->tolerance))
+            continue;
+        double bearing = body_height_of(body, obstacle->separation.normal);
+        if (bearing > best && bearing < below) {
+            best = bearing;
+            flattest = obstacle;
+        }
+    }
+    return flattest;
+}
+
+bool footing_here(Body *body, double limit, Footing *footing) {
+    double below = INFINITY;
+    for (int i = 0; i < MAX_LEDGES_TRIED; i++) {
+        const Obstacle *obstacle = flattest_touched(body, below);
+        if (!obstacle)
+            break;
+        Hit hit = obstacle_hit(body, obstacle);
+        if (body_can_walk_on(body, hit.touch.normal)) {
+            *footing = footing_on(&hit);
+            return true;
+        }
+        if (footing_behind(body, &hit, limit, footing))
+            return true;
+        // Triangles that share an edge give the same hit.
+        below = body_height_of(body, hit.touch.normal) - 1e-9;
+    }
+    return false;
+}
+
+// The height of walkable ground just before a hit and at most a step below it, or -INFINITY.
+static double ground_before(Body *body, const Hit *hit) {
+    double margin = probe_margin(body);
+    Vec3 outward = vec3_normalize(body_flatten(body, hit->touch.normal));
+    Vec3 origin = vec3_add_scaled(hit->point, vec3_add(outward, body->up), margin);
+    double depth = footing_step(body) + margin * (1 + 1 / body->min_ground_cosine);
+    ItemRayHit found;
+    if (!probe_ground(body, origin, depth, &found))
+        return -INFINITY;
+    return body_height_of(body, origin) - found.hit.distance;
+}
+
+double footing_reach(Body *body, const Footing *from, const Hit *hit) {
+    double step = footing_step(body), ground = body_height_of(body, from->point);
+    // On the way uphill the ground at a step is higher than where the body touches it.
+    Vec3 ahead = body_flatten(body, vec3_sub(hit->point, from->point));
+    double gain = -vec3_dot(ahead, from->slope) / body_height_of(body, from->slope);
+    if (gain > body->tolerance && body_height_of(body, hit->point) <= ground + gain + step)
+        ground = clamp(ground_before(body, hit), ground, ground + gain);
+    return ground + step;
+}
+
+bool footing_leads_to(Body *body, const Footing *from, const Hit *hit) {
+    return body_height_of(body, vec3_sub(hit->point, from->point)) <= footing_step(body) ||
+           ground_before(body, hit) > -INFINITY;
+}

@@ -1,0 +1,185 @@
+#include "move/push_out.h"
+
+#include "move/cast.h"
+#include "move/solve.h"
+
+enum { MAX_ROUNDS = 8, MAX_EXITS = 8 };
+
+typedef struct Overlaps {
+    const Obstacle *deepest; // NULL if there is room all round
+    double needed;           // the length of the push that the deepest alone asks for
+    double rise;             // the upward push that would clear the walkable ones
+} Overlaps;
+
+typedef struct Exit {
+    Vec3 direction;
+    double distance;
+} Exit;
+
+static Overlaps find_overlaps(Body *body, bool walks) {
+    const Walker *walker = body->world->walker;
+    Overlaps overlaps = {NULL, 0, 0};
+    for (size_t i = 0; i < walker->obstacles.count; i++) {
+        Obstacle *obstacle = &walker->obstacles.items[i];
+        if (!obstacle_is_within(body, obstacle, body->skin - 2 * body->tolerance))
+            continue;
+        Vec3 normal = obstacle->separation.normal;
+        double needed = body->skin - obstacle->separation.gap;
+        if (needed > overlaps.needed) {
+            overlaps.deepest = obstacle;
+            overlaps.needed = needed;
+        }
+        if (walks && body_can_walk_on(body, normal))
+            overlaps.rise = max_of(overlaps.rise, needed / body_height_of(body, normal));
+    }
+    return overlaps;
+}
+
+// The push nearest to `wish` that clears the planes of all that the body touches. It takes in the
+// plane that is most in the way until none is, so many triangles cost few constraints.
+static bool solve_push(Body *body, Vec3 wish, Vec3 *push) {
+    const Walker *walker = body->world->walker;
+    Constraint constraints[MAX_CONSTRAINTS];
+    *push = wish;
+    for (int count = 0; count < MAX_CONSTRAINTS;) {
+        double worst = body->tolerance / 32;
+        bool is_clear = true;
+        for (size_t i = 0; i < walker->obstacles.count; i++) {
+            Obstacle *obstacle = &walker->obstacles.items[i];
+            if (!obstacle_is_within(body, obstacle, body->skin + body->tolerance))
+                continue;
+            Constraint clears = {obstacle->separation.normal,
+                                 body->skin - obstacle->separation.gap};
+            double shortfall = clears.least - vec3_dot(clears.normal, *push);
+            if (shortfall > worst) {
+                worst = shortfall;
+                constraints[count] = clears;
+                is_clear = false;
+            }
+        }
+        if (is_clear)
+            break;
+        if (!solve(constraints, ++count, wish, body->tolerance / 64, push))
+            return false;
+    }
+    return true;
+}
+
+// How far along `direction` the body is clear of all that is now within `gap`, found by coming
+// back from `limit`.
+static double exit_distance(Body *body, Vec3 direction, double gap, double limit) {
+    const Walker *walker = body->world->walker;
+    Vec3 start = body->position;
+    double fraction = 1;
+    for (size_t i = 0; i < walker->obstacles.count && fraction > 0; i++) {
+        Obstacle *obstacle = &walker->obstacles.items[i];
+        if (!obstacle_is_within(body, obstacle, gap))
+            continue;
+        body->position = vec3_add_scaled(start, direction, limit);
+        fraction = obstacle_is_within(body, obstacle, body->skin)
+                       ? 0
+                       : cast_against(body, obstacle, vec3_scale(direction, -limit), fraction);
+        body->position = start;
+    }
+    return limit * (1 - fraction);
+}
+
+// Up, and the ways out that the deepest obstacle suggests.
+static int list_exits(const Body *body, const Overlaps *overlaps, Exit *exits) {
+    const Obstacle *deepest = overlaps->deepest;
+    int count = 0;
+    exits[count++].direction = body->up;
+    if (overlaps->rise < overlaps->needed)
+        exits[count++].direction = deepest->separation.normal;
+    bool is_solid = deepest->triangle == NO_TRIANGLE;
+    for (int axis = 0; axis < (is_solid ? 3 : 1); axis++) {
+        const Shape *solids = body->world->walker->solids.items;
+        Vec3 side = is_solid ? vec3_normalize(mat3_column(&solids[deepest->solid].basis, axis))
+                             : obstacle_face_normal(deepest);
+        if (overlaps->rise < overlaps->needed || !body_can_walk_on(body, side))
+            exits[count++].direction = side;
+        if (overlaps->rise < overlaps->needed || !body_can_walk_on(body, vec3_negate(side)))
+            exits[count++].direction = vec3_negate(side);
+    }
+    return count;
+}
+
+// In a wall of many pieces, each piece's own way out may lead into its neighbour. This looks for a
+// straight way out of all the deep ones, shorter than `limit`.
+static bool escape(Body *body, const Overlaps *overlaps, double limit) {
+    Exit exits[MAX_EXITS];
+    int count = list_exits(body, overlaps, exits);
+    double deep = body->skin - overlaps->needed / 2;
+    for (int i = 0; i < count; i++)
+        exits[i].distance = exit_distance(body, exits[i].direction, deep, limit);
+
+    for (Vec3 start = body->position;; body->position = start) {
+        Exit *nearest = exits;
+        for (int i = 1; i < count; i++)
+            if (exits[i].distance < nearest->distance - body->tolerance)
+                nearest = &exits[i];
+        Hit hit;
+        if (nearest->distance >= limit)
+            return false;
+        if (!cast(body, vec3_scale(nearest->direction, nearest->distance), &hit))
+            return true;
+        nearest->distance = INFINITY;
+    }
+}
+
+// A body that is only squeezed must not pop out over or around what squeezes it.
+static double longest_escape(const Body *body, const Overlaps *overlaps) {
+    double thickness;
+    body_middle(body, &thickness);
+    return max_of(overlaps->needed >= thickness ? 4 * overlaps->needed : 1.5 * overlaps->needed,
+                  1.01 * overlaps->rise);
+}
+
+static bool clear_skin(Body *body, bool walks) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        Overlaps overlaps = find_overlaps(body, walks);
+        if (!overlaps.deepest)
+            return true;
+
+        Vec3 push;
+        double direct = max_of(overlaps.needed, overlaps.rise) + body->tolerance;
+        bool is_solved = solve_push(body, vec3_scale(body->up, overlaps.rise), &push) &&
+                         vec3_length(push) <= 4 * direct + body->size;
+        double length = is_solved ? vec3_length(push) : INFINITY;
+        if (length > direct &&
+            escape(body, &overlaps, min_of(length, longest_escape(body, &overlaps))))
+            continue;
+        if (!is_solved)
+            return false;
+        Hit hit;
+        cast(body, push, &hit); // whatever stops it joins the next round
+    }
+    return false;
+}
+
+static bool clear_skin_or_stay(Body *body, bool walks) {
+    Vec3 start = body->position;
+    if (clear_skin(body, walks))
+        return true;
+    body->position = start;
+    gather(body, vec3_splat(0));
+    return false;
+}
+
+bool push_out(Body *body, bool walks) {
+    if (clear_skin_or_stay(body, walks))
+        return true;
+
+    // A body with no thickness needs some skin, or nothing would stop it.
+    double skin = body->skin, least_skin = 16 * body->tolerance, thickness;
+    body_middle(body, &thickness);
+    const double narrower[] = {max_of(skin / 4, least_skin),
+                               thickness > least_skin ? 0 : least_skin};
+    for (size_t i = 0; i < COUNT_OF(narrower); i++) {
+        body->skin = narrower[i];
+        if (clear_skin_or_stay(body, walks))
+            return true;
+    }
+    body->skin = skin;
+    return false;
+}
