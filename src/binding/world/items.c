@@ -1,6 +1,7 @@
 // Adding, changing and removing items.
 #include "binding/shapes/shape.h"
 #include "binding/state.h"
+#include "binding/world/events.h"
 #include "binding/world/item_options.h"
 
 static void forget_id(const WorldCall *call, int item) {
@@ -19,8 +20,13 @@ static void commit(const WorldCall *call, ItemId id, int new_item, const ItemOpt
     Text culprit;
     const char *refusal = NULL;
     Status naming = item_options_apply(options, world, spec, &place, &culprit), status = naming;
+    ItemId changed = id ? id : world_next_id(world);
+    if (status == STATUS_OK && spec->reports)
+        status = prepare_events(call);
     if (status == STATUS_OK)
         status = id ? world_configure(world, id, spec, &refusal) : world_add(world, spec, &refusal);
+    if (status == STATUS_OK && spec->reports)
+        events_enlist(world, changed);
     if (status == STATUS_OK)
         return;
     layers_truncate(&world->layer_names, &world->allocator, layer_count);

@@ -1,0 +1,10 @@
+#ifndef THUD_BINDING_WORLD_EVENTS_H
+#define THUD_BINDING_WORLD_EVENTS_H
+
+#include "binding/world/world.h"
+#include "world/events.h"
+
+// events_prepare, for a call that gives an item `reports`. It does not raise, and frees no id.
+Status prepare_events(const WorldCall *call);
+
+#endif

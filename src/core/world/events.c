@@ -1,0 +1,190 @@
+// An update first finds how things now stand, which may fail and changes nothing. Only then does
+// it queue the differences, which cannot fail.
+#include "world/events_state.h"
+
+// With more than this unread, an update leaves the changes for a later one to find.
+enum { MAX_BACKLOG = 1 << 22 };
+
+typedef struct Turns {
+    size_t budget;
+    uint64_t next, round_end;
+} Turns;
+
+static Status find_contacts(World *world, Listener *listener, size_t *most_events) {
+    IdArray *all = &world->events->new_contacts;
+    ItemId id = world_resolve(world, listener->item);
+    FoundList found = {NULL, 0};
+    if (id && world->items[id].reports) {
+        Filter filter = filter_of_layers(world->items[id].reports);
+        TRY(world_touching(world, id, &filter, &found));
+    }
+    if (all->count + found.count > MAX_REPORTED_CONTACTS)
+        return STATUS_TOO_LARGE;
+    if (!array_reserve(&world->allocator, all, all->count + found.count) ||
+        !array_reserve(&world->allocator, &listener->contacts, found.count))
+        return STATUS_NO_MEMORY;
+    listener->first_new_contact = all->count;
+    listener->new_contact_count = found.count;
+    for (size_t i = 0; i < found.count; i++)
+        all->items[all->count++] = found.entries[i].id;
+    *most_events += listener->contacts.count + found.count;
+    return STATUS_OK;
+}
+
+// A removal is noticed at once, whoever's turn it is.
+static void keep_targets(const World *world, const Listener *listener, size_t *most_events) {
+    bool is_present = world_resolve(world, listener->item);
+    for (size_t i = 0; i < listener->watches.count; i++) {
+        Watch *watch = &listener->watches.items[i];
+        watch->new_target = is_present && world_has(world, watch->target) ? watch->target : NO_ITEM;
+    }
+    *most_events += 2 * listener->watches.count;
+}
+
+static Status look(World *world, ItemId id, Watch *watch, const EventHost *host) {
+    const Detector *detector = host->detector(host->context, watch->slot, watch->identity);
+    bool is_still_seen = false;
+    if (watch->new_target)
+        TRY(world_can_detect(world, id, watch->new_target, detector, &is_still_seen));
+    if (is_still_seen)
+        return STATUS_OK;
+    Found found;
+    TRY(world_detect(world, id, detector, &found));
+    watch->new_target = found.id;
+    return STATUS_OK;
+}
+
+// Gives a turn to the watchers whose order is from `first` up to `end`, while the budget lasts.
+static Status give_turns(World *world, uint64_t first, uint64_t end, Turns *turns,
+                         const EventHost *host) {
+    const Events *events = world->events;
+    for (size_t i = 0; i < events->listeners.count && turns->budget > 0; i++) {
+        const Listener *listener = &events->listeners.items[i];
+        if (listener->order < first || listener->order >= end || !listener->watches.count ||
+            !world_resolve(world, listener->item))
+            continue;
+        for (size_t w = 0; w < listener->watches.count; w++)
+            TRY(look(world, listener->item.id, &listener->watches.items[w], host));
+        turns->budget--;
+        turns->next = listener->order + 1;
+    }
+    return STATUS_OK;
+}
+
+static Status find_targets(World *world, Turns *turns, const EventHost *host) {
+    Turns old = *turns;
+    TRY(give_turns(world, old.next, old.round_end, turns, host));
+    if (turns->budget == 0)
+        return STATUS_OK;
+    // A new round begins, without those that have just looked.
+    turns->next = 0;
+    turns->round_end = world->items_added + 1;
+    TRY(give_turns(world, 0, old.next, turns, host));
+    return give_turns(world, old.round_end, turns->round_end, turns, host);
+}
+
+static void queue_event(World *world, Event event) {
+    Events *events = world->events;
+    events->queue.items[events->queue.count++] = event;
+    events_retain_slot(events, event.detector);
+    if (event.kind == EVENT_EXIT || event.kind == EVENT_LOST)
+        return; // it takes over the pins of the contact or target that has ended
+    for (int i = 0; i < 2; i++) {
+        world_pin(world, event.a);
+        world_pin(world, event.b);
+    }
+}
+
+// Queues an event for each of `ids` that is not among `others`. Both are in order of adding.
+static void queue_missing(World *world, Event event, const ItemId *ids, size_t count,
+                          const ItemId *others, size_t other_count) {
+    for (size_t i = 0, at = 0; i < count; i++) {
+        while (at < other_count && world_added_before(world, others[at], ids[i]))
+            at++;
+        event.b = ids[i];
+        if (at == other_count || others[at] != ids[i])
+            queue_event(world, event);
+    }
+}
+
+static void queue_contacts(World *world, Listener *listener, EventKind kind) {
+    IdArray *old = &listener->contacts;
+    size_t count = listener->new_contact_count;
+    const ItemId *now =
+        count ? world->events->new_contacts.items + listener->first_new_contact : NULL;
+    Event event = {kind, listener->item.id, NO_ITEM, NO_DETECTOR};
+    if (kind == EVENT_EXIT) {
+        queue_missing(world, event, old->items, old->count, now, count);
+        return;
+    }
+    queue_missing(world, event, now, count, old->items, old->count);
+    for (old->count = 0; old->count < count; old->count++)
+        old->items[old->count] = now[old->count];
+}
+
+static void queue_targets(World *world, const Listener *listener, EventKind kind) {
+    for (size_t i = 0; i < listener->watches.count; i++) {
+        Watch *watch = &listener->watches.items[i];
+        ItemId target = kind == EVENT_LOST ? watch->target : watch->new_target;
+        if (target && watch->target != watch->new_target)
+            queue_event(world, (Event){kind, listener->item.id, target, watch->slot});
+        if (kind == EVENT_SPOTTED)
+            watch->target = watch->new_target;
+    }
+}
+
+static Status make_room(World *world, size_t most_events) {
+    Events *events = world->events;
+    size_t unread = events->queue.count - events->read;
+    if (events->read >= unread && events->read > 0) {
+        memcpy(events->queue.items, events->queue.items + events->read, unread * sizeof(Event));
+        events->queue.count = unread;
+        events->read = 0;
+    }
+    size_t needed = events->queue.count + most_events;
+    return array_reserve(&world->allocator, &events->queue, needed) ? STATUS_OK : STATUS_NO_MEMORY;
+}
+
+Status events_update(World *world, size_t budget, const EventHost *host) {
+    Events *events = world->events;
+    if (!events || events->queue.count - events->read > MAX_BACKLOG)
+        return STATUS_OK;
+    events_sort_listeners(world);
+
+    size_t most_events = 0;
+    events->new_contacts.count = 0;
+    for (size_t i = 0; i < events->listeners.count; i++) {
+        TRY(find_contacts(world, &events->listeners.items[i], &most_events));
+        keep_targets(world, &events->listeners.items[i], &most_events);
+    }
+    Turns turns = {budget, events->next_turn, events->round_end};
+    TRY(find_targets(world, &turns, host));
+    TRY(make_room(world, most_events));
+
+    events->next_turn = turns.next;
+    events->round_end = turns.round_end;
+    for (int kind = EVENT_EXIT; kind <= EVENT_SPOTTED; kind++) {
+        bool is_contact = kind == EVENT_EXIT || kind == EVENT_ENTER;
+        for (size_t i = 0; i < events->listeners.count; i++) {
+            if (is_contact)
+                queue_contacts(world, &events->listeners.items[i], (EventKind)kind);
+            else
+                queue_targets(world, &events->listeners.items[i], (EventKind)kind);
+        }
+    }
+    events_drop_idle(world, host);
+    return STATUS_OK;
+}
+
+const Event *events_peek(const World *world) {
+    const Events *events = world->events;
+    return events && events->read < events->queue.count ? &events->queue.items[events->read] : NULL;
+}
+
+void events_pop(World *world, const EventHost *host) {
+    Events *events = world->events;
+    Event event = events->queue.items[events->read++];
+    host->unpin(host->context, event.a);
+    host->unpin(host->context, event.b);
+    events_release_slot(events, event.detector, host);
+}
