@@ -141,8 +141,7 @@ static double volume_of(const TurnedBox *box) {
 
 Status fit_box(Allocator *allocator, const PointSet *points, TurnedBox *box) {
     Fitter fitter = {allocator, points, aabb_center(points->bounds), {.count = 0}, {0}};
-    TurnedBox upright = {fitter.middle, half_extents_about(fitter.middle, points->bounds),
-                         quat_identity()};
+    TurnedBox upright = {fitter.middle, aabb_half_extents(points->bounds), quat_identity()};
     fitter.sample.thickness = 1e-9 * vec3_max_abs(upright.half);
     Mat3 axes;
     Status status = choose_axes(&fitter, &axes);

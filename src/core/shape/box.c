@@ -1,5 +1,7 @@
 // The aabb and obb kinds. An aabb answers from its corners as given, so that boxes which share a
 // face leave no gap; an obb answers in its own frame.
+#include <float.h>
+
 #include "geometry/ray_solids.h"
 #include "shape/outline.h"
 #include "shape/primitives.h"
@@ -91,8 +93,11 @@ static Vec3 obb_corner(const Shape *shape, size_t index) {
     return mat3_apply(&shape->basis, aabb_corner(shape, index));
 }
 
+// Allowing for rounding lets a box hold its own corners.
 static double obb_depth_of(const Shape *shape, Vec3 point) {
-    return depth_in(local_box(shape), to_box_frame(shape, point));
+    double depth = depth_in(local_box(shape), to_box_frame(shape, point));
+    double rounding = DBL_EPSILON * (2 * vec3_max_abs(point) + 16 * vec3_max_abs(shape->extent));
+    return depth < -rounding ? depth : max_of(depth, 0);
 }
 
 void box_corners(const Shape *shape, Vec3 corners[BOX_CORNERS]) {

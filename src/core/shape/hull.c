@@ -44,7 +44,37 @@ static bool is_outside(const Hull *hull, const DotEntry *plane, Vec3 point) {
     return dot_entry_score(plane, point) > hull->slack;
 }
 
-// Steps to the plane that the ray is farthest outside, until it is outside none.
+// Where a ray first meets the hull, in the frame of the planes; `entered` is NULL if at its start.
+typedef struct Entry {
+    double distance;
+    const DotEntry *entered;
+} Entry;
+
+// Steps to the plane that the ray is farthest outside, until it is outside none. Each step stops
+// within the slack, or a grazing ray could overshoot a corner.
+static bool step_inside(const Hull *hull, Vec3 origin, Vec3 step, double limit, Entry *entry) {
+    *entry = (Entry){0, NULL};
+    for (int i = 0; i < MAX_RAY_STEPS; i++) {
+        Vec3 point = vec3_add_scaled(origin, step, entry->distance);
+        const DotEntry *plane = dot_tree_best(&hull->planes, point);
+        if (plane == entry->entered || !is_outside(hull, plane, point))
+            break;
+        double descent = -vec3_dot(plane->vector, step);
+        double height = dot_entry_score(plane, origin) - 0.75 * hull->slack;
+        if (descent <= 0 || height > limit * descent)
+            return false;
+        *entry = (Entry){height / descent, plane};
+    }
+    return true;
+}
+
+// Goes on through the slack to the plane itself, unless the ray leaves the hull before that.
+static double distance_to_surface(const Hull *hull, Vec3 origin, Vec3 step, Entry entry) {
+    double exact = dot_entry_score(entry.entered, origin) / -vec3_dot(entry.entered->vector, step);
+    Vec3 point = vec3_add_scaled(origin, step, exact);
+    return is_outside(hull, dot_tree_best(&hull->planes, point), point) ? entry.distance : exact;
+}
+
 static bool hull_raycast(const Shape *shape, const Ray *ray, RayHit *hit) {
     const Hull *hull = hull_of(shape);
     Vec3 origin = to_plane_frame(shape, ray->origin);
@@ -55,25 +85,13 @@ static bool hull_raycast(const Shape *shape, const Ray *ray, RayHit *hit) {
     double skipped = max_of(floor((-vec3_dot(origin, step) / speed - reach) / speed), 0);
     origin = vec3_add_scaled(origin, step, skipped);
 
-    const DotEntry *entered = NULL;
-    double distance = 0;
-    for (int i = 0; i < MAX_RAY_STEPS; i++) {
-        Vec3 point = vec3_add_scaled(origin, step, distance);
-        const DotEntry *plane = dot_tree_best(&hull->planes, point);
-        if (plane == entered || !is_outside(hull, plane, point))
-            break;
-        double descent = -vec3_dot(plane->vector, step);
-        if (descent <= 0)
-            return false;
-        distance = dot_entry_score(plane, origin) / descent;
-        if (!(distance * speed <= vec3_length(origin) + reach + hull->slack))
-            return false;
-        entered = plane;
-    }
-    if (!entered)
+    Entry entry;
+    if (!step_inside(hull, origin, step, 2 * (vec3_length(origin) + reach) / speed, &entry))
+        return false;
+    if (!entry.entered)
         return ray_enters_solid(ray, skipped, vec3_negate(ray->direction), hit);
-    return ray_enters_solid(ray, skipped + distance, vec3_normalize(world_normal(shape, entered)),
-                            hit);
+    return ray_enters_solid(ray, skipped + distance_to_surface(hull, origin, step, entry),
+                            vec3_normalize(world_normal(shape, entry.entered)), hit);
 }
 
 static double depth_behind(const Shape *shape, const DotEntry *plane, Vec3 point) {

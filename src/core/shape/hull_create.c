@@ -8,8 +8,9 @@
 #define KNIFE_EDGE_COSINE (-0.99)
 #define NEEDLE_THINNESS 0.1
 
-// Snapping moves a point by less than one cell, and a plane's own corners by as much.
-#define SLACK_IN_CELLS 2
+// Snapping moves a point by less than one cell, and a plane's own corners by as much. Rays need the
+// third.
+#define SLACK_IN_CELLS 3
 
 typedef struct Draft {
     Allocator *allocator;
