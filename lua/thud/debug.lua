@@ -1,0 +1,218 @@
+---Pictures of a world, for servers and tests that have no screen.
+local thud = require "thud"
+
+local pictures = {}
+
+-- The picture's longer side in its own units. They are whole numbers, which no locale can misprint.
+local SIDE, BORDER = 10000, 400
+local MAX_DRAWN_TRIANGLES = 20000
+
+local STYLE = "<style>circle,line{fill:#2f7fd1;stroke:#2f7fd1;opacity:.7;stroke-linecap:round}"
+  .. "path{fill:none;stroke:#c96a1b;stroke-width:12}"
+  .. ".surface{stroke:#8fa08a;stroke-width:4}"
+  .. "text{font:140px sans-serif;fill:#222;text-anchor:middle}</style>"
+
+local ENTITIES =
+  { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;", ["'"] = "&#39;" }
+local REPLACEMENT = "\239\191\189"
+
+-- The UTF-8 for the characters beyond ASCII that XML allows.
+local CHARACTERS = {
+  "^[\194-\223][\128-\191]",
+  "^\224[\160-\191][\128-\191]",
+  "^[\225-\236\238][\128-\191][\128-\191]",
+  "^\237[\128-\159][\128-\191]",
+  "^\239[\128-\190][\128-\191]",
+  "^\239\191[\128-\189]",
+  "^\240[\144-\191][\128-\191][\128-\191]",
+  "^[\241-\243][\128-\191][\128-\191][\128-\191]",
+  "^\244[\128-\143][\128-\191][\128-\191]",
+}
+
+---@param bytes string one that is not printable ASCII, and any continuation bytes after it
+---@return string
+local function valid_character(bytes)
+  for _, pattern in ipairs(CHARACTERS) do
+    if bytes:find(pattern .. "$") then
+      return bytes
+    end
+  end
+  return REPLACEMENT
+end
+
+---Text that stays text in XML, whatever bytes it holds.
+---@param text string
+---@return string
+local function escaped(text)
+  return (text:gsub("[^ -~][\128-\191]*", valid_character):gsub("[&<>\"']", ENTITIES))
+end
+
+---@param item any
+---@return string?
+local function name_of(item)
+  local name, metatable = item, getmetatable(item)
+  if type(item) == "table" then
+    name = rawget(item, "name")
+      or type(metatable) == "table" and metatable.__tostring and tostring(item)
+  end
+  return (type(name) == "string" or type(name) == "number") and tostring(name) or nil
+end
+
+---Maps the world's ground plane to the picture.
+---@class thud.debug.View
+---@field min thud.Vec3
+---@field max thud.Vec3
+---@field is_xy boolean whether it looks down Z, and not down Y
+---@field scale number
+local View = {}
+View.__index = View
+
+---@param bounds thud.Aabb
+---@param is_xy boolean
+---@return thud.debug.View
+local function new_view(bounds, is_xy)
+  local half = bounds.half_extents
+  local size = 2 * math.max(half.x, is_xy and half.y or half.z)
+  local scale = (SIDE - 2 * BORDER) / (size > 1e-9 and size or 1)
+  return setmetatable({ min = bounds.min, max = bounds.max, is_xy = is_xy, scale = scale }, View)
+end
+
+---@param length number
+---@return integer
+function View:length(length)
+  return math.floor(length * self.scale + 0.5)
+end
+
+---@param x number
+---@param y number
+---@param z number
+---@return integer, integer
+function View:point(x, y, z)
+  local down = self.is_xy and self.max.y - y or z - self.min.z
+  return BORDER + self:length(x - self.min.x), BORDER + self:length(down)
+end
+
+---@param shape thud.Shape
+---@param class string
+---@return string
+function View:wireframe(shape, class)
+  local ends, strokes = shape:lines(), {}
+  for i = 1, #ends, 6 do
+    local x1, y1 = self:point(ends[i], ends[i + 1], ends[i + 2])
+    local x2, y2 = self:point(ends[i + 3], ends[i + 4], ends[i + 5])
+    strokes[#strokes + 1] = ("M%d %dL%d %d"):format(x1, y1, x2, y2)
+  end
+  return ('<path class="%s" d="%s"/>'):format(class, table.concat(strokes))
+end
+
+---@param shape any
+---@return integer? count nil for a solid
+local function triangle_count(shape)
+  return shape.triangle_count or shape.columns and 2 * (shape.columns - 1) * (shape.rows - 1)
+end
+
+---@param shape any
+---@return string
+function View:outline(shape)
+  local triangles = triangle_count(shape)
+  if triangles then
+    return self:wireframe(
+      triangles <= MAX_DRAWN_TRIANGLES and shape or shape:bounding_aabb(),
+      "surface"
+    )
+  elseif not shape.radius then
+    return self:wireframe(shape, "solid")
+  end
+  local radius = math.max(self:length(shape.radius), 10)
+  local x1, y1 = self:point((shape.a or shape.center):unpack())
+  local x2, y2 = self:point((shape.b or shape.center):unpack())
+  if x1 == x2 and y1 == y2 then
+    return ('<circle cx="%d" cy="%d" r="%d"/>'):format(x1, y1, radius)
+  end
+  local line = '<line x1="%d" y1="%d" x2="%d" y2="%d" stroke-width="%d"/>'
+  return line:format(x1, y1, x2, y2, 2 * radius)
+end
+
+---@param world thud.World
+---@param filter? thud.Filter
+---@return { shape: thud.Shape, name: string?, center: thud.Vec3 }[]
+---@return thud.Aabb
+local function gather(world, filter)
+  local entries, bounds = {}, nil
+  for _, item in ipairs(world:items(filter)) do
+    local shape = world:shape(item)
+    if thud.type(shape) ~= "plane" then
+      local box = shape:bounding_aabb()
+      bounds = bounds and bounds:merge(box) or box
+      entries[#entries + 1] = { shape = shape, name = name_of(item), center = box.center }
+    end
+  end
+  return entries, bounds or thud.aabb(0, 0, 0, 1, 1, 1)
+end
+
+---@param world thud.World
+---@return boolean
+local function divides_xy(world)
+  local first, second, third = world:cell_of(0, -1, 0)
+  return first == 0 and second < 0 and third == nil
+end
+
+---@param options any
+local function check_options(options)
+  local fault = type(options) ~= "table" and "options: expected a table, got " .. type(options)
+  for key, value in pairs(fault and {} or options) do
+    if key == "up" and value ~= "y" and value ~= "z" then
+      fault = 'up: must be "y" or "z"'
+    elseif key ~= "up" and key ~= "filter" then
+      fault = ("options: unknown option '%s'; the options are filter, up"):format(tostring(key))
+    end
+  end
+  if fault then
+    error(("bad argument #2 to 'svg' (%s)"):format(fault), 3)
+  end
+end
+
+---The world's items from above, with their names.
+---@param world thud.World
+---@param options? thud.SvgOptions
+---@return string
+function pictures.svg(world, options)
+  if thud.type(world) ~= "world" then
+    error(
+      ("bad argument #1 to 'svg' (world: expected world, got %s)"):format(
+        thud.type(world) or type(world)
+      ),
+      2
+    )
+  end
+  options = options or {}
+  check_options(options)
+  local entries, bounds = gather(world, options.filter)
+  local view = new_view(bounds, options.up == "z" or not options.up and divides_xy(world))
+
+  -- Later elements cover earlier ones.
+  local surfaces, solids, names = {}, {}, {}
+  for _, entry in ipairs(entries) do
+    table.insert(triangle_count(entry.shape) and surfaces or solids, view:outline(entry.shape))
+    if entry.name then
+      local x, y = view:point(entry.center:unpack())
+      names[#names + 1] = ('<text x="%d" y="%d">%s</text>'):format(x, y, escaped(entry.name))
+    end
+  end
+
+  local width, height = view:point(bounds.max.x, bounds.min.y, bounds.max.z)
+  width, height = width + BORDER, height + BORDER
+  local header =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %d %d">'
+  return table.concat({
+    header:format(math.ceil(width / 10), math.ceil(height / 10), width, height),
+    STYLE,
+    '<rect width="100%" height="100%" fill="#fff"/>',
+    table.concat(surfaces, "\n"),
+    table.concat(solids, "\n"),
+    table.concat(names, "\n"),
+    "</svg>\n",
+  }, "\n")
+end
+
+return pictures

@@ -1,0 +1,317 @@
+---Helpers for LÖVE: shapes from its objects and its files, and debug drawing.
+local thud = require "thud"
+
+local vec3 = thud.vec3
+local helpers = {}
+
+---@param value any
+---@param class string
+---@param call string
+---@param name string
+local function check_object(value, class, call, name)
+  local is_object, is_of_class = pcall(function()
+    return value:typeOf(class)
+  end)
+  if not (is_object and is_of_class) then
+    local got = thud.type(value) or type(value)
+    error(
+      ("bad argument #1 to '%s' (%s: expected a LÖVE %s, got %s)"):format(call, name, class, got),
+      3
+    )
+  end
+end
+
+---@param options any
+---@param call string
+---@return table
+local function copy_options(options, call)
+  if options ~= nil and type(options) ~= "table" then
+    error(
+      ("bad argument #2 to '%s' (options: expected a table, got %s)"):format(call, type(options)),
+      3
+    )
+  end
+  local copy = {}
+  for key, value in pairs(options or {}) do
+    copy[key] = value
+  end
+  return copy
+end
+
+-- For each draw mode: how many triangles n vertices make, and which vertices triangle t uses.
+local DRAW_MODES = {
+  triangles = {
+    count = function(n)
+      return math.floor(n / 3)
+    end,
+    corners = function(t)
+      return 3 * t - 2, 3 * t - 1, 3 * t
+    end,
+  },
+  strip = {
+    count = function(n)
+      return n - 2
+    end,
+    corners = function(t)
+      return t + 1 - t % 2, t + t % 2, t + 2
+    end,
+  },
+  fan = {
+    count = function(n)
+      return n - 2
+    end,
+    corners = function(t)
+      return 1, t + 1, t + 2
+    end,
+  },
+}
+
+---@param mesh table a LÖVE Mesh
+---@return integer[]
+local function drawn_triangles(mesh)
+  local indices, mode = {}, DRAW_MODES[mesh:getDrawMode()]
+  local map = mesh:getVertexMap()
+  local first, count = mesh:getDrawRange()
+  local skipped = (first or 1) - 1
+  count = math.min(count or math.huge, (map and #map or mesh:getVertexCount()) - skipped)
+  for triangle = 1, mode and mode.count(count) or 0 do
+    for _, corner in ipairs { mode.corners(triangle) } do
+      indices[#indices + 1] = map and map[skipped + corner] or skipped + corner
+    end
+  end
+  return indices
+end
+
+---@param mesh table a LÖVE Mesh
+---@param name string
+---@return number[]?
+local function attribute_values(mesh, name)
+  for index, attribute in ipairs(mesh:getVertexFormat()) do
+    if attribute[1] == name then
+      local values = {}
+      for i = 1, mesh:getVertexCount() do
+        local x, y, z = mesh:getVertexAttribute(i, index)
+        values[3 * i - 2], values[3 * i - 1], values[3 * i] = x, y or 0, z or 0
+      end
+      return values
+    end
+  end
+end
+
+---The triangles that a Mesh draws, in the order it draws them.
+---@param mesh table a LÖVE Mesh
+---@param attribute? string the one that holds positions; "VertexPosition" by default
+---@return thud.Mesh
+function helpers.mesh(mesh, attribute)
+  check_object(mesh, "Mesh", "mesh", "mesh")
+  attribute = attribute or "VertexPosition"
+  local vertices, indices = attribute_values(mesh, attribute), drawn_triangles(mesh)
+  if not vertices then
+    error(
+      ("bad argument #1 to 'mesh' (mesh: has no attribute '%s')"):format(tostring(attribute)),
+      2
+    )
+  elseif #indices == 0 then
+    error("bad argument #1 to 'mesh' (mesh: draws no triangles)", 2)
+  end
+  return thud.mesh(vertices, indices)
+end
+
+-- Pixel formats whose green and blue are not part of the height.
+local RED_ONLY = {
+  r8 = true,
+  r16 = true,
+  r16f = true,
+  r32f = true,
+  rg8 = true,
+  rg16 = true,
+  rg16f = true,
+  rg32f = true,
+}
+
+---One sample for each pixel: the mean of its colours, or its red if it has no blue.
+---@param image table a LÖVE ImageData
+---@param options? thud.HeightMapOptions
+---@return thud.Heightfield
+function helpers.heightfield(image, options)
+  check_object(image, "ImageData", "heightfield", "image")
+  local layout, heights = copy_options(options, "heightfield"), {}
+  local columns, rows = image:getDimensions()
+  local is_red_only = RED_ONLY[image:getFormat()]
+  for row = 0, rows - 1 do
+    for column = 0, columns - 1 do
+      local red, green, blue = image:getPixel(column, row)
+      heights[row * columns + column + 1] = is_red_only and red or (red + green + blue) / 3
+    end
+  end
+  layout.heights, layout.columns, layout.rows = heights, columns, rows
+  return thud.heightfield(layout)
+end
+
+---@param path any
+---@param call string
+---@return string? bytes
+---@return string? message
+local function read(path, call)
+  if type(path) ~= "string" then
+    error(("bad argument #1 to '%s' (path: expected a string, got %s)"):format(call, type(path)), 3)
+  end
+  return love.filesystem.read(path)
+end
+
+---thud.load, through love.filesystem.
+---@param path string
+---@param options? thud.LoadOptions
+---@return thud.Mesh? mesh
+---@return string? message
+function helpers.load(path, options)
+  local settings, bytes, message = copy_options(options, "load"), read(path, "load")
+  if not bytes then
+    return nil, message
+  end
+  settings.read_file = settings.read_file
+    or function(name)
+      return love.filesystem.read((path:match "^.*/" or "") .. name)
+    end
+  return thud.decode(bytes, path, settings)
+end
+
+---thud.heightfield.load, through love.filesystem. LÖVE decodes a PNG, so libpng is not needed.
+---@param path string
+---@param options? thud.HeightMapOptions
+---@return thud.Heightfield? heightfield
+---@return string? message
+function helpers.load_heightfield(path, options)
+  local settings = copy_options(options, "load_heightfield")
+  local bytes, message = read(path, "load_heightfield")
+  if not bytes then
+    return nil, message
+  elseif not path:lower():find "%.png$" then
+    return thud.heightfield.decode(bytes, path, settings)
+  end
+  local file = love.filesystem.newFileData(bytes, path)
+  local is_image, image = pcall(require("love.image").newImageData, file)
+  if not is_image then
+    return nil, ("%s: %s"):format(path, image)
+  elseif math.min(image:getDimensions()) < 2 then
+    return nil, path .. ": a height map needs at least 2 by 2 pixels"
+  end
+  return helpers.heightfield(image, settings)
+end
+
+-- Three corners of a frustum's near plane, and of each side.
+local CLIPPING_FACES = { { 1, 2, 3 }, { 1, 5, 6 }, { 2, 6, 8 }, { 4, 8, 7 }, { 3, 7, 5 } }
+
+-- Lines are cut this far inside, so that rounding leaves no end behind the camera.
+local CLIPPING_MARGIN = 1e-6
+
+---@param frustum thud.Frustum
+---@return number[][] planes for each, an inward normal and an offset
+local function clipping_planes(frustum)
+  local numbers, corners, planes = frustum:corners(), {}, {}
+  for i = 1, 8 do
+    corners[i] = vec3(numbers[3 * i - 2], numbers[3 * i - 1], numbers[3 * i])
+  end
+  local inside = (corners[1] + corners[4] + corners[5] + corners[8]) / 4
+  for _, face in ipairs(CLIPPING_FACES) do
+    local a, b, c = corners[face[1]], corners[face[2]], corners[face[3]]
+    local normal = (b - a):normalize():cross((c - b):normalize()):normalize()
+    normal = normal:dot(inside - a) < 0 and -normal or normal
+    -- A near plane at the eye has no area; the sides meet there instead.
+    if normal ~= vec3.zero then
+      planes[#planes + 1] = { normal.x, normal.y, normal.z, normal:dot(a) + CLIPPING_MARGIN }
+    end
+  end
+  return planes
+end
+
+---The part of a line that is inside the planes, as two fractions; none if the first is greater.
+---@param planes number[][]
+---@param ends number[]
+---@param at integer where the line starts in `ends`
+---@return number, number
+local function visible_part(planes, ends, at)
+  local from, to = 0, 1
+  for _, plane in ipairs(planes) do
+    local nx, ny, nz, offset = plane[1], plane[2], plane[3], plane[4]
+    local a = nx * ends[at] + ny * ends[at + 1] + nz * ends[at + 2] - offset
+    local b = nx * ends[at + 3] + ny * ends[at + 4] + nz * ends[at + 5] - offset
+    if a < 0 and b < 0 then
+      return 1, 0
+    elseif a < 0 then
+      from = math.max(from, a / (a - b))
+    elseif b < 0 then
+      to = math.min(to, a / (a - b))
+    end
+  end
+  return from, to
+end
+
+---@param ends number[]
+---@param at integer
+---@param fraction number
+---@return number, number, number
+local function point_along(ends, at, fraction)
+  local x, y, z = ends[at], ends[at + 1], ends[at + 2]
+  return x + (ends[at + 3] - x) * fraction,
+    y + (ends[at + 4] - y) * fraction,
+    z + (ends[at + 5] - z) * fraction
+end
+
+---@return number, number
+local function picture_size()
+  local canvas = love.graphics.getCanvas()
+  if type(canvas) == "table" then
+    canvas = canvas[1][1] -- With a depth buffer, LÖVE gives the table that setCanvas takes.
+  end
+  if canvas then
+    return canvas:getDimensions()
+  end
+  return love.graphics.getDimensions()
+end
+
+local spare_ends = {}
+
+---Draws with love.graphics.line, in the current colour and line width.
+---@param subject thud.Shape|thud.Frustum|number[] or line ends, as `lines` gives them
+---@param frustum thud.Frustum the camera
+---@param width? number of the picture; by default that of the active canvas or the window
+---@param height? number
+function helpers.draw_lines(subject, frustum, width, height)
+  ---@type any
+  local ends = subject
+  if thud.type(ends) and ends.lines then
+    ends = ends:lines(spare_ends)
+  elseif type(ends) ~= "table" or #ends % 6 ~= 0 then
+    error(
+      "bad argument #1 to 'draw_lines' (subject: expected a shape, a frustum or six numbers a line)",
+      2
+    )
+  end
+  if thud.type(frustum) ~= "frustum" then
+    error(
+      ("bad argument #2 to 'draw_lines' (frustum: expected frustum, got %s)"):format(
+        thud.type(frustum) or type(frustum)
+      ),
+      2
+    )
+  end
+  if not (width and height) then
+    width, height = picture_size()
+  end
+  local planes = clipping_planes(frustum)
+  for at = 1, #ends, 6 do
+    local from, to = visible_part(planes, ends, at)
+    if from < to then
+      local x, y, z = point_along(ends, at, from)
+      local x1, y1 = frustum:project(x, y, z, width, height)
+      x, y, z = point_along(ends, at, to)
+      local x2, y2 = frustum:project(x, y, z, width, height)
+      if x1 and x2 then
+        love.graphics.line(x1, y1, x2, y2)
+      end
+    end
+  end
+end
+
+return helpers

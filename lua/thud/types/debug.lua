@@ -1,0 +1,20 @@
+---@meta thud.debug
+-- Written by scripts/generate_reference.lua from docs/interface. Do not edit.
+---@diagnostic disable: inject-field
+
+---@class thud.debug
+local debug = {}
+
+---The world's items from above, with their names.
+---@param world thud.World
+---@param options? thud.SvgOptions
+---@return string svg
+function debug.svg(world, options) end
+
+---@class thud.SvgOptions
+---Which items to draw.
+---@field filter? thud.Filter
+---The axis to look down: by default Z if the world's `axes` are `"xy"`, and else Y.
+---@field up? "y"|"z"
+
+return debug

@@ -1,0 +1,43 @@
+---@meta thud.love
+-- Written by scripts/generate_reference.lua from docs/interface. Do not edit.
+---@diagnostic disable: inject-field
+
+---@class thud.love
+local love = {}
+
+---The triangles that a LÖVE `Mesh` draws. `attribute` holds the positions, and is
+---`"VertexPosition"` by default.
+---@param mesh any
+---@param attribute? string
+---@return thud.Mesh mesh
+function love.mesh(mesh, attribute) end
+
+---From an `ImageData`, with a sample from 0 to 1 for each pixel.
+---@param image any
+---@param options? thud.HeightMapOptions
+---@return thud.Heightfield heightfield
+function love.heightfield(image, options) end
+
+---`thud.load`, through `love.filesystem`.
+---@param path string
+---@param options? thud.LoadOptions
+---@return thud.Mesh? mesh
+---@return string? message
+function love.load(path, options) end
+
+---`thud.heightfield.load`, through `love.filesystem`.
+---@param path string
+---@param options? thud.HeightMapOptions
+---@return thud.Heightfield? heightfield
+---@return string? message
+function love.load_heightfield(path, options) end
+
+---Draws a wireframe, or an array of line ends, as that camera sees it. The picture's size is by
+---default that of the active canvas or the window.
+---@param subject thud.Shape|thud.Frustum|number[]
+---@param frustum thud.Frustum
+---@param width? number
+---@param height? number
+function love.draw_lines(subject, frustum, width, height) end
+
+return love
