@@ -7,6 +7,14 @@ function files.quote(word)
   return "'" .. word:gsub("'", [['\'']]) .. "'"
 end
 
+local first_argument = 0
+while arg[first_argument - 1] do
+  first_argument = first_argument - 1
+end
+
+-- The command that starts the interpreter that runs the specs.
+files.lua = files.quote(arg[first_argument])
+
 -- Runs a shell command, and returns its output and its exit code.
 function files.shell(command)
   local pipe = assert(io.popen("(" .. command .. '); echo "exit $?"'))

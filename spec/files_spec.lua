@@ -1,0 +1,251 @@
+local bytes = require "spec.support.bytes"
+local check = require "spec.support.check"
+local files = require "spec.support.files"
+local models = require "spec.support.models"
+local thud = require "thud"
+
+local TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n"
+local POSITIONS = bytes.f32(0, 0, 0, 1, 0, 0, 0, 2, 3)
+
+local function gltf_with_side_file(name)
+  return ([[{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "buffers": [{"uri": "%s", "byteLength": 36}]}]]):format(name)
+end
+
+describe("thud.load", function()
+  local folder
+
+  setup(function()
+    folder = files.make_folder()
+    files.shell(
+      ("cd %s && mkdir -p model/data folder.obj && mkfifo pipe.obj model/pipe.bin"):format(
+        files.quote(folder)
+      )
+    )
+    files.write(folder .. "/outside.bin", POSITIONS)
+    files.write(folder .. "/model/data/inside.bin", POSITIONS)
+  end)
+
+  teardown(function()
+    files.remove_folder(folder)
+  end)
+
+  it("goes by the extension, in any letter case", function()
+    assert.equal(1, thud.load(files.write(folder .. "/Ünï v1.2.ObJ", TRIANGLE)).triangle_count)
+    for _, format in ipairs { "OBJ", ".obj", "levels/a.b.Obj" } do
+      assert.equal(1, thud.decode(TRIANGLE, format).triangle_count)
+    end
+    files.refused("a.ply: unknown format", thud.load(files.write(folder .. "/a.ply", TRIANGLE)))
+    files.refused("(ply data): unknown format", thud.decode(TRIANGLE, "ply"))
+    files.refused("use thud.heightfield.load", thud.decode("1234", "raw"))
+  end)
+
+  it("scales, and turns a file for a Z-up world", function()
+    local function corners(options)
+      return { thud.decode(TRIANGLE, "obj", options):triangle(1) }
+    end
+    assert.same({ 0, 0, 0, 2, 0, 0, 0, 4, 6 }, corners { scale = 2 })
+    assert.same({ 0, 0, 0, 1, 0, 0, 0, -3, 2 }, corners { up = "z" })
+    assert.same({ 0, 0, 0, -1, 0, 0, 0, -30, 4 }, corners { up = "z", scale = { -1, 2, 10 } })
+    files.refused(
+      "vertex 3 is not a number, or lies beyond 1e12",
+      thud.decode(TRIANGLE, "obj", { scale = 1e12 })
+    )
+    local field = thud.load("spec/fixtures/v1_heightfield.thud", { up = "z", scale = 2 })
+    check.all_near({ 0, -4, 1000, 8, 0, 1005.5 }, files.bounds(field), 1e-9)
+  end)
+
+  it("refuses what is not a regular file, without waiting", function()
+    files.refused("missing.obj: no such file or folder", thud.load(folder .. "/missing.obj"))
+    files.refused("folder.obj: it is a folder", thud.load(folder .. "/folder.obj"))
+    files.refused("it is a folder", thud.load(folder))
+    files.refused("pipe.obj: it is a device or a pipe", thud.load(folder .. "/pipe.obj"))
+    files.refused("it is a device or a pipe", thud.heightfield.load(folder .. "/pipe.obj"))
+  end)
+
+  it("refuses a file beyond the size limit before it reads it", function()
+    local file = assert(io.open(folder .. "/huge.stl", "wb"))
+    file:seek("set", 2 ^ 31)
+    file:write "x"
+    file:close()
+    files.refused("too many bytes: the limit is 2147483647", thud.load(folder .. "/huge.stl"))
+  end)
+
+  it("refuses an empty file, and one of another kind", function()
+    local samples = {
+      obj = TRIANGLE,
+      stl = files.read "spec/fixtures/wedge.stl",
+      thud = files.read "spec/fixtures/v1_parts.thud",
+      gltf = gltf_with_side_file "a.bin",
+    }
+    for format in pairs(samples) do
+      files.refused("the file is empty", thud.load(files.write(folder .. "/empty." .. format, "")))
+      files.refused("it is a Git LFS pointer", thud.decode("version https://git-lfs", format))
+      for other, contents in pairs(samples) do
+        if other ~= format then
+          files.refused(format == "gltf" and "" or "not a", thud.decode(contents, format))
+        end
+      end
+    end
+  end)
+
+  it("reads side files from the model's folder, and from nowhere else", function()
+    local function load(name)
+      return thud.load(files.write(folder .. "/model/a.gltf", gltf_with_side_file(name)))
+    end
+    files.shell(
+      ("cd %s/model && ln -s ../outside.bin out.bin && ln -s data/inside.bin in.bin"):format(
+        files.quote(folder)
+      )
+    )
+    for _, name in ipairs {
+      "data/inside.bin",
+      "./data\\\\inside.bin",
+      "x/../data/inside.bin",
+      "in.bin",
+    } do
+      assert.equal(1, assert(load(name)).triangle_count)
+    end
+    files.refused("it is outside the model's folder", load "../outside.bin")
+    files.refused("it is outside the model's folder", load "data/%2E%2E/..%2Foutside.bin")
+    files.refused("it is a link to outside the model's folder", load "out.bin")
+    files.refused("an absolute path is never read", load(folder .. "/outside.bin"))
+    files.refused("an absolute path is never read", load("file://" .. folder .. "/outside.bin"))
+    files.refused("'none.bin': no such file or folder", load "none.bin")
+    files.refused("'pipe.bin': it is a device or a pipe", load "pipe.bin")
+  end)
+
+  it("raises for a wrong call", function()
+    check.raises("path: expected a string, got nil", thud.load, nil)
+    check.raises("path: must not hold a zero byte", thud.load, "a.obj\0.stl")
+    check.raises("format: is missing", thud.decode, TRIANGLE)
+    check.raises("unknown option 'size'", thud.load, "a.obj", { size = 1 })
+    check.raises("scale: must not be zero", thud.load, "a.obj", { scale = 0 })
+    check.raises("up: ", thud.load, "a.obj", { up = "x" })
+    check.raises("read_file: expected a function", thud.decode, "", "obj", { read_file = "" })
+    local mesh = thud.decode(TRIANGLE, "obj")
+    check.raises("triangle: must be a whole number from 1 to 1", mesh.part, mesh, 2)
+  end)
+end)
+
+describe("the option read_file", function()
+  local function decode(read_file)
+    return thud.decode(gltf_with_side_file "./a%20b.bin", "gltf", { read_file = read_file })
+  end
+
+  it("is given a clean name, and may use thud", function()
+    local mesh = decode(function(name)
+      assert.equal("a b.bin", name)
+      assert(decode(function()
+        collectgarbage()
+        return POSITIONS
+      end))
+      return POSITIONS
+    end)
+    assert.same({ { 0, 0, 0, 1, 0, 0, 0, 2, 3 } }, files.triangles(mesh))
+  end)
+
+  it("may fail, or be absent", function()
+    files.refused(
+      "'./a b.bin': not in the archive",
+      decode(function()
+        return nil, "not in the archive"
+      end)
+    )
+    files.refused("read_file gave nothing", decode(function() end))
+    files.refused("give the option read_file", decode(nil))
+  end)
+
+  it("may raise any value, which reaches the caller", function()
+    local raised = {}
+    local _, caught = pcall(decode, function()
+      error(raised)
+    end)
+    assert.equal(raised, caught)
+    check.raises("read_file: must return a string", decode, function()
+      return 5
+    end)
+  end)
+
+  it("cannot recurse without end", function()
+    local function recurse()
+      return decode(recurse)
+    end
+    check.raises("nested more than 16 deep", recurse)
+    assert(decode(function()
+      return POSITIONS
+    end))
+  end)
+end)
+
+describe("mesh:part", function()
+  it("gives no names for a mesh that no file made", function()
+    assert.same({}, { thud.mesh({ 0, 0, 0, 1, 0, 0, 0, 1, 0 }):part(1) })
+  end)
+
+  it("tells many names apart, in clones too, and makes no garbage", function()
+    local text = { TRIANGLE }
+    for i = 2, 400 do
+      text[i] = ("usemtl m%d\no o%d\nf 1 2 3\n"):format(i % 150, i)
+    end
+    local mesh = files.round_trip(thud.decode(table.concat(text), "obj")):clone()
+    for i = 2, 400 do
+      assert.equal(("m%d o%d"):format(i % 150, i), table.concat({ mesh:part(i) }, " "))
+    end
+    check.no_garbage(function()
+      mesh:part(7)
+    end)
+  end)
+end)
+
+describe("real models", function()
+  -- These have faces that are not flat, whose area depends on how they are split.
+  local AREA_TOLERANCES = { ["levels/nav_test.obj"] = 1e-3, ["tinyobj/issue-330.obj"] = 0.02 }
+
+  models.it(it, pending)("have the expected triangles, area and bounds, also once baked", function()
+    local rows = 0
+    for name, rest in files.read(models.path "expected.tsv"):gmatch "\n(%S+)([^\n]*)" do
+      local expected = {}
+      for word in rest:gmatch "%S+" do
+        expected[#expected + 1] = tonumber(word)
+      end
+      local count, area = table.remove(expected, 1), table.remove(expected, 1)
+      local mesh = assert(thud.load(models.path(name)))
+      for _, shape in ipairs { mesh, files.round_trip(mesh) } do
+        check.near(count, shape.triangle_count, 0, name)
+        check.near(area, files.area(shape), area * (AREA_TOLERANCES[name] or 1e-5), name)
+        local box = shape:bounding_aabb()
+        local tolerance = 2e-6 * box.half_extents:length() + 1e-7 * box.center:length()
+        check.all_near(expected, files.bounds(shape), tolerance, name)
+      end
+      rows = rows + 1
+    end
+    assert.is_true(rows > 30)
+  end)
+
+  local listing =
+    files.shell "ls /usr/share/assimp/models/OBJ/*.obj /usr/share/assimp/models/STL/*.* 2>/dev/null"
+  local it_with_test_models = listing ~= "" and it or pending
+
+  it_with_test_models(
+    "from Assimp's OBJ and STL tests load, but for those that should not",
+    function()
+      local refusals = {
+        ["number_formats.obj"] = ":11: '3.1+e2' is not a number",
+        ["point_cloud.obj"] = "only points or lines",
+        ["testline.obj"] = "only points or lines",
+        ["testpoints.obj"] = "only points or lines",
+      }
+      for path, name in listing:gmatch "([^\n]*/([^/\n]+))\n" do
+        if refusals[name] then
+          files.refused(refusals[name], thud.load(path))
+        else
+          assert(thud.load(path))
+        end
+      end
+    end
+  )
+end)
