@@ -221,7 +221,8 @@ describe("save", function()
 
   it("leaves the old file whole if the new one cannot be written", function()
     local path = files.write(folder .. "/a.thud", "old")
-    local script = ("print(require('thud').load('spec/fixtures/v1_animated.thud'):save(%q))"):format(
+    local script = ("print(require('thud').load(%q):save(%q))"):format(
+      "spec/fixtures/v1_animated.thud",
       path
     )
     local output =

@@ -95,11 +95,11 @@ clips       4
     local vertices = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nv 0 0 1\n"
     files.write(
       folder .. "/a.obj",
-      vertices .. "o \27[2J\nf 1 3 2\nf 1 2 4\nf 2 3 5\nf 3 1 4\nf 1 4 5"
+      vertices .. "o a\27[2J\nf 1 3 2\nf 1 2 4\nf 2 3 5\nf 3 1 4\nf 1 4 5"
     )
     local output = succeeds "info @/a.obj"
     assert.matches("closed      yes\ndegenerate  1\n", output)
-    assert.matches("object ?[2J,", output, 1, true)
+    assert.matches("object a?[2J,", output, 1, true)
   end)
 
   it("bakes models and height maps", function()
@@ -161,6 +161,6 @@ clips       4
   it_with_png("draws a heightfield, and a model with no size", function()
     assert.matches("#", table.concat((view "spec/fixtures/v1_heightfield.thud")))
     files.write(folder .. "/a.obj", "v 5 5 5\nf 1 1 1")
-    assert.matches("radius 0", (select(2, view "@/a.obj --bounds all")))
+    assert.matches("centre 5 5 5", (select(2, view "@/a.obj --bounds all")))
   end)
 end)

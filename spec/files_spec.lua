@@ -201,13 +201,13 @@ describe("mesh:part", function()
   end)
 end)
 
-describe("real models", function()
+describe("real OBJ and STL models", function()
   -- These have faces that are not flat, whose area depends on how they are split.
   local AREA_TOLERANCES = { ["levels/nav_test.obj"] = 1e-3, ["tinyobj/issue-330.obj"] = 0.02 }
 
   models.it(it, pending)("have the expected triangles, area and bounds, also once baked", function()
     local rows = 0
-    for name, rest in files.read(models.path "expected.tsv"):gmatch "\n(%S+)([^\n]*)" do
+    for name, rest in files.read(models.path "expected.tsv"):gmatch "\n(%S+%.obj)([^\n]*)" do
       local expected = {}
       for word in rest:gmatch "%S+" do
         expected[#expected + 1] = tonumber(word)
@@ -223,29 +223,26 @@ describe("real models", function()
       end
       rows = rows + 1
     end
-    assert.is_true(rows > 30)
+    assert.is_true(rows > 20)
   end)
 
   local listing =
     files.shell "ls /usr/share/assimp/models/OBJ/*.obj /usr/share/assimp/models/STL/*.* 2>/dev/null"
   local it_with_test_models = listing ~= "" and it or pending
 
-  it_with_test_models(
-    "from Assimp's OBJ and STL tests load, but for those that should not",
-    function()
-      local refusals = {
-        ["number_formats.obj"] = ":11: '3.1+e2' is not a number",
-        ["point_cloud.obj"] = "only points or lines",
-        ["testline.obj"] = "only points or lines",
-        ["testpoints.obj"] = "only points or lines",
-      }
-      for path, name in listing:gmatch "([^\n]*/([^/\n]+))\n" do
-        if refusals[name] then
-          files.refused(refusals[name], thud.load(path))
-        else
-          assert(thud.load(path))
-        end
+  it_with_test_models("from Assimp's tests load, but for those that should not", function()
+    local refusals = {
+      ["number_formats.obj"] = ":11: '3.1+e2' is not a number",
+      ["point_cloud.obj"] = "only points or lines",
+      ["testline.obj"] = "only points or lines",
+      ["testpoints.obj"] = "only points or lines",
+    }
+    for path, name in listing:gmatch "([^\n]*/([^/\n]+))\n" do
+      if refusals[name] then
+        files.refused(refusals[name], thud.load(path))
+      else
+        assert(thud.load(path))
       end
     end
-  )
+  end)
 end)

@@ -64,10 +64,10 @@ describe("a RAW height map", function()
     local text =
       "ambiguous: it could be 5 by 6 samples of 8 bits, or 5 by 3 of 16; give the option bits"
     files.refused(text, decode(raw(5, 3, 16), "raw", { columns = 5 }))
-    files.refused("cut short, or not square", decode(raw(5, 5, 16):sub(2), "raw"))
+    files.refused("cut short, or not square", decode(raw(5, 5, 16):sub(3), "raw"))
     files.refused("cut short, or not square", decode(raw(4, 4, 8), "r16"))
     files.refused("do not fit the options", decode(raw(5, 3, 8), "raw", { columns = 5, rows = 4 }))
-    files.refused("at least 2 by 2 samples", decode("x", "raw"))
+    files.refused("cut short, or not square", decode("x", "raw"))
     files.refused(
       "its width or a height beyond 1e12",
       decode(raw(3, 3, 8), "raw", { spacing = 1e12 })

@@ -45,7 +45,8 @@ describe("an STL file", function()
   end)
 
   it("is refused wherever it is cut short", function()
-    for _, whole in ipairs { binary("solid", WEDGE), binary("", WEDGE), ascii:match "^.*endsolid" } do
+    local shortest = ascii:match "^.*endsolid"
+    for _, whole in ipairs { binary("solid", WEDGE), binary("", WEDGE), shortest } do
       for length = #"solid", #whole - 1 do
         files.refused("cut short", thud.decode(whole:sub(1, length), "stl"))
       end

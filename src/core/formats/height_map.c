@@ -46,7 +46,8 @@ static bool fill_sides(RawLayout *raw, size_t size, bool as_square) {
         raw->columns = (uint32_t)(raw->rows ? count / raw->rows : (size_t)sqrt((double)count));
     if (!raw->rows && raw->columns)
         raw->rows = (uint32_t)(count / raw->columns);
-    return (uint64_t)raw->columns * raw->rows * (raw->bits / 8) == size &&
+    return raw->columns >= 2 && raw->rows >= 2 &&
+           (uint64_t)raw->columns * raw->rows * (raw->bits / 8) == size &&
            (!as_square || raw->columns == raw->rows);
 }
 

@@ -158,6 +158,8 @@ static Status read_solid(Ascii *ascii) {
 static Status read_ascii(Source *source, Model *model, Text text) {
     Ascii ascii = {source, model, text, {text.at, text.at}, {false, false}};
     Text word = next_word(&ascii);
+    if (text_is_empty(word))
+        return refuse_word(&ascii, word, "solid");
     if (!text_is(word, "solid"))
         return file_fail(&source->error, "not an STL file: it is text that starts with '%s'",
                          text_quoted(word).text);
