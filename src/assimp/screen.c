@@ -79,8 +79,6 @@ static Status screen_collada(Source *source) {
 }
 
 Status screen_file(Source *source, const char *format) {
-    if (bytes_start_with(source->bytes, "\xFF\xFE") || bytes_start_with(source->bytes, "\xFE\xFF"))
-        return file_fail(&source->error, "the file is UTF-16: save it as UTF-8");
     if (strcmp(format, "fbx") == 0)
         return screen_fbx(source);
     return strcmp(format, "x") == 0 ? screen_x(source) : screen_collada(source);

@@ -1,10 +1,9 @@
 #include "formats/formats.h"
 
 #include "formats/baked/container.h"
+#include "formats/gltf/gltf.h"
 #include "formats/obj.h"
 #include "formats/stl.h"
-
-ModelReader gltf_read;
 
 const Format *format_find(Text name) {
     static const Format formats[] = {

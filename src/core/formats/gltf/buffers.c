@@ -1,5 +1,6 @@
 // From a URI to a buffer, a view and an accessor, checking that each lies within the last.
 #include "formats/gltf/reader.h"
+#include "formats/text.h"
 
 // A '%' that begins no escape stands for itself, as it does in a browser. Returns the new size.
 static size_t undo_percent_escapes(Bytes text, uint8_t *to) {
@@ -49,10 +50,7 @@ static bool undo_base64(uint8_t *text, size_t *size) {
 
 // `word` is in lower case.
 static bool spells(const uint8_t *text, const char *word) {
-    for (; *word; word++, text++)
-        if ((*text >= 'A' && *text <= 'Z' ? *text | 0x20 : *text) != *word)
-            return false;
-    return true;
+    return text_is((Text){(const char *)text, (const char *)text + strlen(word)}, word);
 }
 
 static Status read_uri(Gltf *gltf, const Entry *buffer, Bytes uri, Bytes *bytes) {

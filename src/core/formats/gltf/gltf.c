@@ -1,5 +1,6 @@
 // The container, the version and the extensions of a glTF file.
 #include "formats/gltf/reader.h"
+#include "formats/text.h"
 
 enum { GLB_HEADER_SIZE = 12, CHUNK_JSON = 0x4E4F534A, CHUNK_BINARY = 0x004E4942 };
 
@@ -34,24 +35,21 @@ static Status open_glb(Gltf *gltf, Bytes *text) {
         else if (type == CHUNK_BINARY && !gltf->binary_chunk.data)
             gltf->binary_chunk = content;
     }
-    // The padding should be spaces, but some exporters use zeros.
-    while (text->size > 0 && text->data[text->size - 1] == 0)
-        text->size--;
     return STATUS_OK;
 }
 
 static Status read_json(Gltf *gltf) {
     FileError *error = &gltf->source->error;
-    Bytes text = gltf->source->bytes;
-    if (bytes_start_with(text, "glTF"))
-        TRY(open_glb(gltf, &text));
-    if (bytes_start_with(text, "\xFF\xFE") || bytes_start_with(text, "\xFE\xFF") ||
-        (text.size >= 2 && text.data[0] == '{' && text.data[1] == 0))
-        return file_fail(error, "the file is UTF-16, but glTF must be saved as UTF-8");
+    Bytes bytes = gltf->source->bytes;
+    if (bytes_start_with(bytes, "glTF"))
+        TRY(open_glb(gltf, &bytes));
+    Text decoded;
+    TRY(text_decode(bytes, &gltf->utf8, &decoded));
+    Bytes text = {(const uint8_t *)decoded.at, decoded.at ? text_length(decoded) : 0};
     if (bytes_start_with(text, "\xEF\xBB\xBF"))
         text = (Bytes){text.data + 3, text.size - 3};
-    if (text.size > 0 && !memchr("{ \t\r\n", text.data[0], 5))
-        return file_fail(error, "not a glTF file: it begins with neither '{' nor 'glTF'");
+    if (text.size == 0 || !strchr("{ \t\r\n", text.data[0]))
+        return file_fail(error, "not a glTF file: it does not hold a JSON object");
     TRY(json_read(gltf->source, text, &gltf->json));
     gltf->root = (Entry){.json = &gltf->json.root, .error = error};
     return STATUS_OK;
@@ -134,7 +132,7 @@ static Status read_file(Gltf *gltf, Model *model) {
 }
 
 Status gltf_read_with_draco(Source *source, Model *model, DracoDecoder *decode) {
-    Gltf gltf = {.source = source, .decode_draco = decode};
+    Gltf gltf = {.source = source, .decode_draco = decode, .utf8.allocator = source->allocator};
     Status status = read_file(&gltf, model);
     Allocator *allocator = source->allocator;
     for (size_t i = 0; i < gltf.blocks.count; i++)
@@ -144,6 +142,7 @@ Status gltf_read_with_draco(Source *source, Model *model, DracoDecoder *decode) 
     array_free(allocator, &gltf.primitives);
     array_free(allocator, &gltf.joint_sets);
     array_free(allocator, &gltf.vertex_map);
+    writer_free(&gltf.utf8);
     json_free(allocator, &gltf.json);
     scene_free(&gltf.scene);
     return status;
