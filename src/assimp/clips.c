@@ -36,20 +36,41 @@ static Status add_channel(Scene *scene, const struct aiNodeAnim *track, RigChann
     return scene_add_channel(scene, channel);
 }
 
-static Status add_track(Converter *converter, const struct aiNodeAnim *track,
-                        double ticks_per_second) {
-    RigChannel channel = {.target = converter_find_node(converter, &track->mNodeName),
-                          .interpolation = RIG_LINEAR};
-    if (channel.target == RIG_NONE)
-        return STATUS_OK;
-    converter_mark_bone(converter, channel.target);
+static Status add_channels(Scene *scene, const struct aiNodeAnim *track, uint32_t node,
+                           double ticks_per_second) {
     const unsigned key_counts[] = {[RIG_TRANSLATION] = track->mNumPositionKeys,
                                    [RIG_ROTATION] = track->mNumRotationKeys,
                                    [RIG_SCALE] = track->mNumScalingKeys};
+    RigChannel channel = {.target = node, .interpolation = RIG_LINEAR};
     for (; channel.property < COUNT_OF(key_counts); channel.property++)
-        TRY(add_channel(&converter->scene, track, channel, key_counts[channel.property],
-                        ticks_per_second));
+        TRY(add_channel(scene, track, channel, key_counts[channel.property], ticks_per_second));
     return STATUS_OK;
+}
+
+// A track for an FBX node itself already includes the node's pivots, yet Assimp 5.2 leaves those
+// in the tree too, which moves a pre-rotated joint twice. So the clip holds them at the identity.
+static Status cancel_pivots(Converter *converter, uint32_t node) {
+    struct aiVectorKey zero = {.mTime = 0}, one = {.mValue = {1, 1, 1}};
+    struct aiQuatKey unturned = {.mValue = {.w = 1}};
+    struct aiNodeAnim still = {.mNumPositionKeys = 1,
+                               .mPositionKeys = &zero,
+                               .mNumRotationKeys = 1,
+                               .mRotationKeys = &unturned,
+                               .mNumScalingKeys = 1,
+                               .mScalingKeys = &one};
+    while (node > 0 && converter_is_pivot(converter, --node))
+        TRY(add_channels(&converter->scene, &still, node, 1));
+    return STATUS_OK;
+}
+
+static Status add_track(Converter *converter, const struct aiNodeAnim *track,
+                        double ticks_per_second) {
+    uint32_t node = converter_find_node(converter, &track->mNodeName);
+    if (node == RIG_NONE)
+        return STATUS_OK;
+    if (converter_mark_bone(converter, node) == node)
+        TRY(cancel_pivots(converter, node));
+    return add_channels(&converter->scene, track, node, ticks_per_second);
 }
 
 Status converter_add_clips(Converter *converter) {

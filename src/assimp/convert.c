@@ -100,13 +100,19 @@ uint32_t converter_find_node(const Converter *converter, const struct aiString *
     return is_found ? nodes[low].index : RIG_NONE;
 }
 
-// Assimp spells out an FBX node's pivots as a chain of nodes above it, which are not bones.
-void converter_mark_bone(Converter *converter, uint32_t node) {
-    const NamedNode *nodes = converter->nodes.items;
-    while (nodes[node].node->mNumChildren > 0 &&
-           strstr(nodes[node].node->mName.data, "$AssimpFbx$"))
+// The geometric inverses come below the node that they belong to, and above its children.
+bool converter_is_pivot(const Converter *converter, uint32_t index) {
+    const struct aiNode *node = converter->nodes.items[index].node;
+    const char *role = strstr(node->mName.data, "$AssimpFbx$");
+    return role && node->mNumChildren == 1 &&
+           !(strstr(role, "Geometric") && strstr(role, "Inverse"));
+}
+
+uint32_t converter_mark_bone(Converter *converter, uint32_t node) {
+    while (converter_is_pivot(converter, node))
         node++;
     converter->scene.nodes.items[node].is_bone = true;
+    return node;
 }
 
 // Assimp lists weights bone by bone. This counts them for each vertex, and leaves in `weight_ends`

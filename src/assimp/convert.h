@@ -26,7 +26,12 @@ Status assimp_read(Source *source, const char *format, Model *model);
 // Assimp binds bones and channels by name. RIG_NONE if no node has it.
 uint32_t converter_find_node(const Converter *converter, const struct aiString *name);
 
-void converter_mark_bone(Converter *converter, uint32_t node);
+// Assimp spells out an FBX node's pivots as a chain of nodes that ends just above it.
+bool converter_is_pivot(const Converter *converter, uint32_t index);
+
+// Returns the node, or the one whose pivot it is.
+uint32_t converter_mark_bone(Converter *converter, uint32_t node);
+
 Status converter_add_clips(Converter *converter);
 
 static inline Bytes bytes_of_string(const struct aiString *string) {

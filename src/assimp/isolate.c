@@ -131,6 +131,8 @@ static NO_RETURN void be_child(IsolatedJob *job, Source source, const void *cont
     for (int number = 1; number < NSIG; number++)
         sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (pipe != STDERR_FILENO)
+        close(STDERR_FILENO); // Assimp's failed assertions are not the host's
     Allocator allocator = allocator_system();
     ByteWriter result = {.allocator = &allocator};
     source.allocator = &allocator;

@@ -61,6 +61,39 @@ static Status screen_fbx(Source *source) {
     return holds_word(source->bytes, "Connections:") ? STATUS_OK : cut_short(source);
 }
 
+// The same for a binary .x file, whose tokens are 16-bit numbers that may have data after them.
+static Status check_x_tokens(Source *source) {
+    enum { NAME = 1, STRING, INTEGER, GUID = 5, INTEGERS, FLOATS, OPEN = 10, CLOSE };
+    ByteReader reader = byte_reader(source->bytes);
+    size_t float_size = read_bytes(&reader, X_HEADER_SIZE, 1)[14] == '6' ? 8 : 4, depth = 0;
+    while (reader.rest.size > 1 && !reader.is_cut_short) {
+        uint16_t token = read_u16(&reader);
+        if (token == NAME || token == STRING)
+            read_text(&reader);
+        else if (token == INTEGER || token == GUID)
+            read_bytes(&reader, token == GUID ? 16 : 4, 1);
+        else if (token == INTEGERS || token == FLOATS)
+            read_bytes(&reader, read_u32(&reader), token == FLOATS ? float_size : 4);
+        else if (token == OPEN)
+            depth++;
+        else if (token == CLOSE)
+            depth -= depth > 0;
+    }
+    return depth > 0 || reader.is_cut_short ? cut_short(source) : STATUS_OK;
+}
+
+// A compressed one has its full size, then blocks that each begin with their two sizes.
+static Status check_x_blocks(Source *source) {
+    ByteReader reader = byte_reader(source->bytes);
+    read_bytes(&reader, X_HEADER_SIZE, 1);
+    uint64_t promised = read_u32(&reader), size = X_HEADER_SIZE;
+    while (size < promised && !reader.is_cut_short) {
+        size += read_u16(&reader);
+        read_bytes(&reader, read_u16(&reader), 1);
+    }
+    return reader.is_cut_short ? cut_short(source) : STATUS_OK;
+}
+
 static Status screen_x(Source *source) {
     Bytes file = source->bytes;
     if (!bytes_start_with(file, "xof "))
@@ -69,7 +102,7 @@ static Status screen_x(Source *source) {
         return cut_short(source);
     if (memcmp(file.data + 8, "txt ", 4) == 0)
         return check_braces(source, "#/");
-    return STATUS_OK;
+    return memcmp(file.data + 8, "bin ", 4) == 0 ? check_x_tokens(source) : check_x_blocks(source);
 }
 
 static Status screen_collada(Source *source) {

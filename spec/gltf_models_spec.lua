@@ -1,0 +1,63 @@
+local check = require "spec.support.check"
+local files = require "spec.support.files"
+local models = require "spec.support.models"
+local thud = require "thud"
+
+local it_with_models = models.it(it, pending)
+
+-- The rows of a table that are about glTF files, with their numbers as numbers.
+local function gltf_rows(name)
+  local rows = {}
+  for line in io.lines(models.path(name)) do
+    local row = {}
+    for cell in line:gmatch "[^\t]+" do
+      row[#row + 1] = tonumber(cell) or cell
+    end
+    rows[#rows + 1] = row[1]:find "%.gl[bt]f?$" and row or nil
+  end
+  assert(#rows > 0, "no rows")
+  return rows
+end
+
+local function as_loaded_and_baked(name)
+  local mesh = assert(thud.load(models.path(name)))
+  return ipairs { mesh, files.round_trip(mesh) }
+end
+
+local function has_bounds(row, mesh)
+  local expected = { row[4], row[5], row[6], row[7], row[8], row[9] }
+  local size = math.max(row[7] - row[4], row[8] - row[5], row[9] - row[6])
+  check.all_near(expected, files.bounds(mesh), size * 2e-6, row[1] .. " " .. row[2])
+end
+
+-- These files have skin weights that add up to as little as 0.18. The listed areas take them as
+-- they are, which drags vertices toward the origin; these are the areas of the unskinned vertices.
+local AREAS_AT_REST = { ["gltf/CesiumMan.glb"] = 1.5355802, ["gltf/RiggedFigure.glb"] = 1.8322285 }
+
+describe("real glTF models, also once baked,", function()
+  it_with_models("have the triangles, area and bounds that are listed for them", function()
+    for _, row in ipairs(gltf_rows "expected.tsv") do
+      for _, mesh in as_loaded_and_baked(row[1]) do
+        assert.equal(row[2], mesh.triangle_count)
+        check.near(AREAS_AT_REST[row[1]] or row[3], files.area(mesh), row[3] * 1e-5, row[1])
+        has_bounds(row, mesh)
+      end
+    end
+  end)
+
+  it_with_models("have the bounds that are listed for their poses", function()
+    for _, row in ipairs(gltf_rows "posed_bounds.tsv") do
+      for _, mesh in as_loaded_and_baked(row[1]) do
+        has_bounds(row, mesh:animate(row[2], row[3]))
+      end
+    end
+  end)
+
+  it_with_models("tell which bone a ray hit", function()
+    for _, fox in as_loaded_and_baked "gltf/Fox.glb" do
+      local x, y, z = fox:animate("Run", 0.3):bone "b_Tail03_014"
+      local triangle = select(8, fox:raycast(x + 100, y, z, -1, 0, 0))
+      assert.matches("^b_Tail0[23]", fox:bone_of(triangle))
+    end
+  end)
+end)
