@@ -111,9 +111,10 @@ static Status read_corner(Ascii *ascii) {
     TRY(expect(ascii, "vertex"));
     Model *model = ascii->model;
     Vec3 *point = &model->vertices.items[model->vertices.count++];
-    if (ascii->line.end == ascii->rest.end && text_is_empty(text_trim(ascii->line)))
-        return refuse_word(ascii, ascii->line, "a number");
-    return text_take_point(&ascii->line, &ascii->marks, point, &ascii->source->error);
+    Status status = text_take_point(&ascii->line, &ascii->marks, point, &ascii->source->error);
+    if (status != STATUS_OK && text_is_empty(ascii->rest))
+        return file_fail(&ascii->source->error, "cut short: the file ends within a vertex");
+    return status;
 }
 
 static Status read_facet(Ascii *ascii) {
