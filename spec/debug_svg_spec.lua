@@ -27,7 +27,8 @@ describe("thud.debug.svg", function()
   it("keeps names as text", function()
     assert.equal("&lt;/text&gt;&lt;script&gt;&amp;&quot;&#39;%d", label_of "</text><script>&\"'%d")
     assert.equal("LÖVE 敵 😀", label_of "LÖVE 敵 😀")
-    for _, bytes in ipairs { "\0", "\27", "\255", "\195", "\192\128", "\237\160\128", "\239\191\191" } do
+    local forbidden = { "\0", "\27", "\255", "\195", "\192\128", "\237\160\128", "\239\191\191" }
+    for _, bytes in ipairs(forbidden) do
       assert.equal("a\239\191\189b", label_of("a" .. bytes .. "b"))
     end
   end)

@@ -1,4 +1,5 @@
 ---Pictures of a world, for servers and tests that have no screen.
+local arguments = require "thud.arguments"
 local thud = require "thud"
 
 local pictures = {}
@@ -157,38 +158,22 @@ local function divides_xy(world)
   return first == 0 and second < 0 and third == nil
 end
 
----@param options any
-local function check_options(options)
-  local fault = type(options) ~= "table" and "options: expected a table, got " .. type(options)
-  for key, value in pairs(fault and {} or options) do
-    if key == "up" and value ~= "y" and value ~= "z" then
-      fault = 'up: must be "y" or "z"'
-    elseif key ~= "up" and key ~= "filter" then
-      fault = ("options: unknown option '%s'; the options are filter, up"):format(tostring(key))
-    end
-  end
-  if fault then
-    error(("bad argument #2 to 'svg' (%s)"):format(fault), 3)
-  end
-end
-
 ---The world's items from above, with their names.
 ---@param world thud.World
 ---@param options? thud.SvgOptions
 ---@return string
 function pictures.svg(world, options)
-  if thud.type(world) ~= "world" then
-    error(
-      ("bad argument #1 to 'svg' (world: expected world, got %s)"):format(
-        thud.type(world) or type(world)
-      ),
-      2
-    )
-  end
+  arguments.expect(thud.type(world) == "world", "svg", 1, "world", "world", world)
+  arguments.expect_options("svg", 2, options)
   options = options or {}
-  check_options(options)
+  for key in pairs(options) do
+    local fault = ("options: unknown option '%s'; the options are filter, up"):format(tostring(key))
+    arguments.check(key == "filter" or key == "up", "svg", 2, fault)
+  end
+  local up = options.up
+  arguments.check(up == nil or up == "y" or up == "z", "svg", 2, 'up: must be "y" or "z"')
   local entries, bounds = gather(world, options.filter)
-  local view = new_view(bounds, options.up == "z" or not options.up and divides_xy(world))
+  local view = new_view(bounds, up == "z" or not up and divides_xy(world))
 
   -- Later elements cover earlier ones.
   local surfaces, solids, names = {}, {}, {}

@@ -1,4 +1,5 @@
 ---Helpers for LÖVE: shapes from its objects and its files, and debug drawing.
+local arguments = require "thud.arguments"
 local thud = require "thud"
 
 local vec3 = thud.vec3
@@ -6,31 +7,17 @@ local helpers = {}
 
 ---@param value any
 ---@param class string
----@param call string
----@param name string
-local function check_object(value, class, call, name)
+---@return boolean
+local function is_a(value, class)
   local is_object, is_of_class = pcall(function()
     return value:typeOf(class)
   end)
-  if not (is_object and is_of_class) then
-    local got = thud.type(value) or type(value)
-    error(
-      ("bad argument #1 to '%s' (%s: expected a LÖVE %s, got %s)"):format(call, name, class, got),
-      3
-    )
-  end
+  return is_object and is_of_class
 end
 
----@param options any
----@param call string
+---@param options? table
 ---@return table
-local function copy_options(options, call)
-  if options ~= nil and type(options) ~= "table" then
-    error(
-      ("bad argument #2 to '%s' (options: expected a table, got %s)"):format(call, type(options)),
-      3
-    )
-  end
+local function copy_of(options)
   local copy = {}
   for key, value in pairs(options or {}) do
     copy[key] = value
@@ -103,18 +90,12 @@ end
 ---@param attribute? string the one that holds positions; "VertexPosition" by default
 ---@return thud.Mesh
 function helpers.mesh(mesh, attribute)
-  check_object(mesh, "Mesh", "mesh", "mesh")
+  arguments.expect(is_a(mesh, "Mesh"), "mesh", 1, "mesh", "a LÖVE Mesh", mesh)
   attribute = attribute or "VertexPosition"
   local vertices, indices = attribute_values(mesh, attribute), drawn_triangles(mesh)
-  if not vertices then
-    error(
-      ("bad argument #1 to 'mesh' (mesh: has no attribute '%s')"):format(tostring(attribute)),
-      2
-    )
-  elseif #indices == 0 then
-    error("bad argument #1 to 'mesh' (mesh: draws no triangles)", 2)
-  end
-  return thud.mesh(vertices, indices)
+  arguments.check(vertices, "mesh", 1, ("mesh: has no attribute '%s'"):format(tostring(attribute)))
+  arguments.check(#indices > 0, "mesh", 1, "mesh: draws no triangles")
+  return thud.mesh(assert(vertices), indices)
 end
 
 -- Pixel formats whose green and blue are not part of the height.
@@ -134,8 +115,9 @@ local RED_ONLY = {
 ---@param options? thud.HeightMapOptions
 ---@return thud.Heightfield
 function helpers.heightfield(image, options)
-  check_object(image, "ImageData", "heightfield", "image")
-  local layout, heights = copy_options(options, "heightfield"), {}
+  arguments.expect(is_a(image, "ImageData"), "heightfield", 1, "image", "a LÖVE ImageData", image)
+  arguments.expect_options("heightfield", 2, options)
+  local layout, heights = copy_of(options), {}
   local columns, rows = image:getDimensions()
   local is_red_only = RED_ONLY[image:getFormat()]
   for row = 0, rows - 1 do
@@ -148,27 +130,19 @@ function helpers.heightfield(image, options)
   return thud.heightfield(layout)
 end
 
----@param path any
----@param call string
----@return string? bytes
----@return string? message
-local function read(path, call)
-  if type(path) ~= "string" then
-    error(("bad argument #1 to '%s' (path: expected a string, got %s)"):format(call, type(path)), 3)
-  end
-  return love.filesystem.read(path)
-end
-
 ---thud.load, through love.filesystem.
 ---@param path string
 ---@param options? thud.LoadOptions
 ---@return thud.Mesh? mesh
 ---@return string? message
 function helpers.load(path, options)
-  local settings, bytes, message = copy_options(options, "load"), read(path, "load")
+  arguments.expect(type(path) == "string", "load", 1, "path", "a string", path)
+  arguments.expect_options("load", 2, options)
+  local bytes, message = love.filesystem.read(path)
   if not bytes then
     return nil, message
   end
+  local settings = copy_of(options)
   settings.read_file = settings.read_file
     or function(name)
       return love.filesystem.read((path:match "^.*/" or "") .. name)
@@ -182,12 +156,13 @@ end
 ---@return thud.Heightfield? heightfield
 ---@return string? message
 function helpers.load_heightfield(path, options)
-  local settings = copy_options(options, "load_heightfield")
-  local bytes, message = read(path, "load_heightfield")
+  arguments.expect(type(path) == "string", "load_heightfield", 1, "path", "a string", path)
+  arguments.expect_options("load_heightfield", 2, options)
+  local bytes, message = love.filesystem.read(path)
   if not bytes then
     return nil, message
   elseif not path:lower():find "%.png$" then
-    return thud.heightfield.decode(bytes, path, settings)
+    return thud.heightfield.decode(bytes, path, options)
   end
   local file = love.filesystem.newFileData(bytes, path)
   local is_image, image = pcall(require("love.image").newImageData, file)
@@ -196,7 +171,7 @@ function helpers.load_heightfield(path, options)
   elseif math.min(image:getDimensions()) < 2 then
     return nil, path .. ": a height map needs at least 2 by 2 pixels"
   end
-  return helpers.heightfield(image, settings)
+  return helpers.heightfield(image, options)
 end
 
 -- Three corners of a frustum's near plane, and of each side.
@@ -282,20 +257,10 @@ function helpers.draw_lines(subject, frustum, width, height)
   local ends = subject
   if thud.type(ends) and ends.lines then
     ends = ends:lines(spare_ends)
-  elseif type(ends) ~= "table" or #ends % 6 ~= 0 then
-    error(
-      "bad argument #1 to 'draw_lines' (subject: expected a shape, a frustum or six numbers a line)",
-      2
-    )
   end
-  if thud.type(frustum) ~= "frustum" then
-    error(
-      ("bad argument #2 to 'draw_lines' (frustum: expected frustum, got %s)"):format(
-        thud.type(frustum) or type(frustum)
-      ),
-      2
-    )
-  end
+  local is_lines = type(ends) == "table" and #ends % 6 == 0
+  arguments.expect(is_lines, "draw_lines", 1, "subject", "a shape or six numbers a line", subject)
+  arguments.expect(thud.type(frustum) == "frustum", "draw_lines", 2, "frustum", "frustum", frustum)
   if not (width and height) then
     width, height = picture_size()
   end

@@ -1,0 +1,145 @@
+-- The checks that need LÖVE itself: `love spec/love` exits with 1 if any fails.
+function love.errorhandler(message)
+  io.stderr:write(debug.traceback(message), "\n")
+  os.exit(1)
+end
+
+local check = require "spec.support.check"
+local thud = require "thud"
+
+local graphics = love.graphics
+local count = 0
+
+local function it(name, run)
+  local ok, message = xpcall(run, debug.traceback)
+  assert(ok, ("failed: it %s\n%s"):format(name, message))
+  count = count + 1
+end
+
+local function check_triangles(mesh, expected)
+  assert(mesh.triangle_count == #expected, mesh.triangle_count)
+  for i, corners in ipairs(expected) do
+    check.all_near(corners, { mesh:triangle(i) }, 1e-6)
+  end
+end
+
+it("is reached both ways", function()
+  assert(thud.love == require "thud.love" and thud.debug == require "thud.debug")
+end)
+
+it("reads strips and fans of flat vertices", function()
+  local square = { { 0, 0 }, { 1, 0 }, { 0, 1 }, { 1, 1 } }
+  local first = { 0, 0, 0, 1, 0, 0, 0, 1, 0 }
+  check_triangles(
+    thud.love.mesh(graphics.newMesh(square, "strip")),
+    { first, { 0, 1, 0, 1, 0, 0, 1, 1, 0 } }
+  )
+  check_triangles(
+    thud.love.mesh(graphics.newMesh(square, "fan")),
+    { first, { 0, 0, 0, 0, 1, 0, 1, 1, 0 } }
+  )
+  check.raises("draws no triangles", thud.love.mesh, graphics.newMesh(square, "points"))
+  check.raises("expected a LÖVE Mesh, got table", thud.love.mesh, square)
+end)
+
+it("follows the vertex format, the map and the draw range", function()
+  local format = { { "VertexColor", "byte", 4 }, { "Place", "float", 3 } }
+  local mesh = graphics.newMesh(format, 4, "triangles")
+  for i = 1, 4 do
+    mesh:setVertex(i, 1, 1, 1, 1, i, i * i, -i)
+  end
+  mesh:setVertexMap(1, 2, 3, 4, 1, 3, 2)
+  assert(thud.love.mesh(mesh, "Place").triangle_count == 2)
+  mesh:setDrawRange(4, 100)
+  check_triangles(thud.love.mesh(mesh, "Place"), { { 4, 16, -4, 1, 1, -1, 3, 9, -3 } })
+  check.raises("has no attribute 'VertexPosition'", thud.love.mesh, mesh)
+end)
+
+it("fits bounds to a Data", function()
+  local data = love.data.pack("data", "ffffffff", 1, 2, 3, 99, 4, 5, 6, 99)
+  assert(thud.aabb.fit({ data = data, stride = 16 }).max == thud.vec3(4, 5, 6))
+end)
+
+it("makes a frustum from a Transform", function()
+  local transform = love.math.newTransform()
+  transform:setMatrix(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1.2, -2.2, 0, 0, -1, 0)
+  local camera = thud.frustum { fov = math.pi / 2, near = 1, far = 11 }
+  check.all_near(camera:corners(), (thud.frustum.from_matrix(transform):corners()), 1e-4)
+end)
+
+it("makes heightfields from images", function()
+  for _, format in ipairs { "rgba8", "r8", "r16", "rgba16", "r32f" } do
+    local image = love.image.newImageData(3, 2, format)
+    image:setPixel(2, 1, 0.2, 0.2, 0.2, 1)
+    local field = thud.love.heightfield(image, { spacing = 2, height_scale = 10 })
+    check.all_near(
+      { 3, 2, 2, 0 },
+      { field.columns, field.rows, field:height_at(4, 2), (field:height_at(4, 0)) },
+      1e-6
+    )
+  end
+end)
+
+it("loads through love.filesystem, side files too", function()
+  local mesh = assert(thud.love.load("files/triangle.gltf", { scale = 2 }))
+  check_triangles(mesh, { { 0, 0, 0, 2, 0, 0, 0, 2, 0 } })
+  for name, height in pairs { ["files/heights.png"] = 13200 / 257, ["files/heights.r8"] = 51 } do
+    local field = assert(thud.love.load_heightfield(name, { height_scale = 255 }))
+    check.near(height, field:height_at(1, 0), 1e-4)
+  end
+end)
+
+it("gives nil and a message for a bad file", function()
+  for name, load in pairs {
+    ["missing.obj"] = thud.love.load,
+    ["main.lua"] = thud.love.load,
+    ["missing.png"] = thud.love.load_heightfield,
+  } do
+    local shape, message = load(name)
+    assert(shape == nil and message:find(name, 1, true), message)
+  end
+end)
+
+-- The leftmost and rightmost columns that were drawn in.
+local function drawn_columns(subject, frustum)
+  local canvas = graphics.newCanvas(64, 64)
+  graphics.setCanvas { canvas, depth = true }
+  thud.love.draw_lines(subject, frustum)
+  graphics.setCanvas()
+  local left, right = 64, -1
+  canvas:newImageData():mapPixel(function(x, _, red, green, blue, alpha)
+    if alpha > 0.25 then
+      left, right = math.min(left, x), math.max(right, x)
+    end
+    return red, green, blue, alpha
+  end)
+  return { left, right }
+end
+
+it("draws lines, clipped at the near plane", function()
+  local camera = thud.frustum { fov = math.pi / 2, near = 2 }
+  check.all_near({ 24, 40 }, drawn_columns(thud.aabb(-1, -1, -6, 1, 1, -4), camera), 1)
+  check.all_near({ 36, 48 }, drawn_columns({ 1, 0, -8, 1, 0, 8 }, camera), 1)
+  check.all_near({ 64, -1 }, drawn_columns(thud.sphere(0, 0, 5, 1), camera), 0)
+  camera:set { near = 0, far = math.huge }
+  check.all_near({ 36, 63 }, drawn_columns({ 1, 0, -8, 1, 0, 8 }, camera), 1)
+end)
+
+it("gives the same answers on several threads at once", function()
+  local threads, channels = {}, {}
+  local paths = ("package.path, package.cpath = %q, %q "):format(package.path, package.cpath)
+  for seed = 1, 4 do
+    threads[seed] = love.thread.newThread(paths .. love.filesystem.read "worker.lua")
+    channels[seed] = love.thread.newChannel()
+    threads[seed]:start(seed, channels[seed])
+  end
+  for seed, thread in ipairs(threads) do
+    local expected = love.filesystem.load "worker.lua"(seed)
+    thread:wait()
+    assert(not thread:getError(), thread:getError())
+    assert(channels[seed]:pop() == expected)
+  end
+end)
+
+print(count .. " checks passed")
+love.event.quit()
