@@ -98,8 +98,8 @@ static inline void collector_step(lua_State *L, int kilobytes) {
 
 static inline bool is_luajit(lua_State *L) {
 #if LUA_VERSION_NUM == 501
-    // Only LuaJIT reads a 64-bit integer literal.
-    bool parsed = luaL_loadstring(L, "return 1LL") == 0;
+    // Lua 5.1 itself has no labels.
+    bool parsed = luaL_loadstring(L, "::label::") == 0;
     lua_pop(L, 1);
     return parsed;
 #else

@@ -1,6 +1,9 @@
 #include "binding/fast/calls.h"
 
 #include "binding/shapes/shape.h"
+#include "binding/world/detector.h"
+#include "move/follow.h"
+#include "move/walk.h"
 #include "shape/rays.h"
 
 ALWAYS_INLINE bool has_type(const void *object, const ObjectType *type) {
@@ -13,6 +16,20 @@ ALWAYS_INLINE bool is_free(const FastAnswer *answer) {
 
 ALWAYS_INLINE Shape *as_shape(void *object) {
     return has_type(object, &shape_type) ? &((ShapeObject *)object)->shape : NULL;
+}
+
+ALWAYS_INLINE World *as_world(void *object) {
+    return has_type(object, &world_type) ? &((WorldObject *)object)->world : NULL;
+}
+
+ALWAYS_INLINE World *as_world_with(void *object, ItemId id) {
+    World *world = as_world(object);
+    return world && world_has(world, id) ? world : NULL;
+}
+
+ALWAYS_INLINE World *as_changeable_world_with(void *object, ItemId id) {
+    World *world = as_world_with(object, id);
+    return world && !world->running_tests ? world : NULL;
 }
 
 // Checks and normalises `ray`, or else replaces it with the ray object.
@@ -30,6 +47,12 @@ ALWAYS_INLINE bool read_ray(const void *object, Ray *ray) {
     return true;
 }
 
+ALWAYS_INLINE bool read_layers(World *world, const char *layers, uint32_t length, Filter *filter) {
+    Text culprit;
+    return filter_resolve_layers(world, &(FilterArgument){.layers = {layers, length}}, filter,
+                                 &culprit);
+}
+
 ALWAYS_INLINE int answer_point(FastAnswer *answer, Vec3 point) {
     answer->x = point.x;
     answer->y = point.y;
@@ -45,6 +68,15 @@ ALWAYS_INLINE int answer_hit(FastAnswer *answer, const RayHit *hit, Vec3 point) 
     answer->nz = hit->normal.z;
     answer->triangle = hit->triangle == NO_TRIANGLE ? 0 : (int32_t)hit->triangle + 1;
     return answer_point(answer, point);
+}
+
+ALWAYS_INLINE int answer_found(FastAnswer *answer, const Found *found) {
+    if (!found->id)
+        return CALL_MISSED;
+    answer->item = (int32_t)found->id;
+    answer->distance = found->distance;
+    answer->is_unread = true;
+    return CALL_ANSWERED;
 }
 
 static int fast_vec3_unpack(void *answer, void *object) {
@@ -88,10 +120,95 @@ static int fast_shape_set_position(void *object, double x, double y, double z) {
     return CALL_ANSWERED;
 }
 
+static int fast_world_raycast(void *answer, void *object, void *ray_object, double x, double y,
+                              double z, double dx, double dy, double dz, double max,
+                              const char *layers, uint32_t length) {
+    World *world = as_world(object);
+    Ray ray = {{x, y, z}, {dx, dy, dz}, max};
+    Filter filter;
+    ItemRayHit found;
+    if (UNLIKELY(!is_free(answer) || !world || !read_ray(ray_object, &ray) ||
+                 !read_layers(world, layers, length, &filter) ||
+                 world_raycast(world, &ray, &filter, &found) != STATUS_OK))
+        return CALL_DECLINED;
+    if (!found.id)
+        return CALL_MISSED;
+    ((FastAnswer *)answer)->item = (int32_t)found.id;
+    return answer_hit(answer, &found.hit, ray_at(&ray, found.hit.distance));
+}
+
+static int fast_world_position(void *answer, void *object, ItemId id) {
+    const World *world = as_world_with(object, id);
+    if (UNLIKELY(!is_free(answer) || !world))
+        return CALL_DECLINED;
+    return answer_point(answer, world->spots[id].position);
+}
+
+static int fast_world_set_position(void *object, ItemId id, double x, double y, double z) {
+    World *world = as_changeable_world_with(object, id);
+    if (UNLIKELY(!world || !vec3_is_coordinate(vec3(x, y, z))))
+        return CALL_DECLINED;
+    world_set_position(world, id, vec3(x, y, z));
+    return CALL_ANSWERED;
+}
+
+static int fast_world_nearest(void *answer, void *object, double x, double y, double z,
+                              double radius, const char *layers, uint32_t length) {
+    World *world = as_world(object);
+    Filter filter;
+    Found found;
+    if (UNLIKELY(!is_free(answer) || !world || !vec3_is_coordinate(vec3(x, y, z)) ||
+                 !number_obeys(radius, NUMBER_REACH) ||
+                 !read_layers(world, layers, length, &filter) ||
+                 world_nearest(world, vec3(x, y, z), radius, &filter, &found) != STATUS_OK))
+        return CALL_DECLINED;
+    return answer_found(answer, &found);
+}
+
+static int fast_world_detect(void *answer, void *object, ItemId id, void *detector_object) {
+    World *world = as_world_with(object, id);
+    Detector detector;
+    Found found;
+    if (UNLIKELY(!is_free(answer) || !world || !has_type(detector_object, &detector_type) ||
+                 !detector_resolve_plain(detector_object, world, &detector) ||
+                 world_detect(world, id, &detector, &found) != STATUS_OK))
+        return CALL_DECLINED;
+    return answer_found(answer, &found);
+}
+
+typedef Status Mover(World *world, ItemId id, Vec3 motion, MoveResult *result);
+
+ALWAYS_INLINE int fast_move(FastAnswer *answer, void *object, ItemId id, Vec3 motion, Mover *move) {
+    World *world = as_changeable_world_with(object, id);
+    MoveResult result;
+    if (UNLIKELY(!is_free(answer) || !world || !world_is_convex(world, id) ||
+                 !vec3_is_coordinate(motion) || move(world, id, motion, &result) != STATUS_OK))
+        return CALL_DECLINED;
+    answer->item = (int32_t)result.ground.id;
+    answer->wall = (int32_t)result.wall.id;
+    answer->ceiling = (int32_t)result.ceiling;
+    return answer_point(answer, result.position);
+}
+
+static int fast_world_follow(void *answer, void *object, ItemId id, double x, double y, double z) {
+    return fast_move(answer, object, id, vec3(x, y, z), world_follow);
+}
+
+static int fast_world_walk(void *answer, void *object, ItemId id, double x, double y, double z) {
+    return fast_move(answer, object, id, vec3(x, y, z), world_walk);
+}
+
 const FastCalls fast_calls = {
     .vec3_unpack = fast_vec3_unpack,
     .shape_raycast = fast_shape_raycast,
     .shape_height_at = fast_shape_height_at,
     .shape_position = fast_shape_position,
     .shape_set_position = fast_shape_set_position,
+    .world_raycast = fast_world_raycast,
+    .world_position = fast_world_position,
+    .world_set_position = fast_world_set_position,
+    .world_nearest = fast_world_nearest,
+    .world_detect = fast_world_detect,
+    .world_follow = fast_world_follow,
+    .world_walk = fast_world_walk,
 };

@@ -1,0 +1,126 @@
+---The hot methods of a world.
+local type = type
+
+-- The places in a world's user table, as in src/binding/world/world.h.
+local IDS, VALUES = 1, 2
+
+---@param filter any
+---@return integer? length Nil for a filter that is more than layer names.
+local function length_of_layers(filter)
+  return type(filter) == "nil" and 0 or type(filter) == "string" and #filter or nil
+end
+
+---@param bridge thud.fast.Bridge
+---@return table<string, thud.fast.Method>
+return function(bridge)
+  local answer, calls, ANSWERED = bridge.answer, bridge.calls, bridge.ANSWERED
+  local is_object, point, ray = bridge.is_object, bridge.point, bridge.ray
+  local take_hit, take_point, no_answer = bridge.take_hit, bridge.take_point, bridge.no_answer
+  local c_raycast, c_nearest, c_detect =
+    calls.world_raycast, calls.world_nearest, calls.world_detect
+  local c_position, c_set_position = calls.world_position, calls.world_set_position
+
+  -- The values are weak too: an item may refer to its world, and LuaJIT has no ephemerons.
+  local known_worlds = setmetatable({}, { __mode = "kv" })
+
+  ---@param value any
+  ---@return table? user_table Nil unless the value is a world.
+  local function tables_of(value)
+    local tables = known_worlds[value]
+    if not tables then
+      tables = bridge.tables_of_world(value)
+      if tables then
+        known_worlds[value] = tables
+      end
+    end
+    return tables
+  end
+
+  local function take_found(tables, outcome)
+    if outcome ~= ANSWERED then
+      return no_answer(outcome)
+    end
+    local item, distance = tables[VALUES][answer.item], answer.distance
+    answer.is_unread = 0
+    return item, distance
+  end
+
+  local function raycast(self, a, b, c, d, e, f, g, h)
+    local max, object, x, y, z, dx, dy, dz, filter = ray(a, b, c, d, e, f, g, h)
+    local tables, length = tables_of(self), length_of_layers(filter)
+    local outcome = max
+      and tables
+      and length
+      and c_raycast(answer, self, object, x, y, z, dx, dy, dz, max, filter, length)
+    if tables and outcome == ANSWERED then
+      return tables[VALUES][answer.item], take_hit()
+    end
+    return no_answer(outcome)
+  end
+
+  local function nearest(self, a, b, c, d, e)
+    local x, y, z, radius, filter = point(a, b, c, d, e)
+    local tables, length = tables_of(self), length_of_layers(filter)
+    if x and tables and length and type(radius) == "number" then
+      return take_found(tables, c_nearest(answer, self, x, y, z, radius, filter, length))
+    end
+    return false
+  end
+
+  local function detect(self, item, detector)
+    local tables = tables_of(self)
+    local id = tables and tables[IDS][item]
+    if id and is_object(detector) then
+      return take_found(tables, c_detect(answer, self, id, detector))
+    end
+    return false
+  end
+
+  local function position(self, item)
+    local tables = tables_of(self)
+    local id = tables and tables[IDS][item]
+    if id and c_position(answer, self, id) == ANSWERED then
+      return take_point()
+    end
+    return false
+  end
+
+  local function set_position(self, item, a, b, c)
+    local x, y, z = point(a, b, c)
+    local tables = tables_of(self)
+    local id = tables and tables[IDS][item]
+    return x and id and c_set_position(self, id, x, y, z) == ANSWERED or false
+  end
+
+  local function move(c_move, self, item, a, b, c)
+    local x, y, z = point(a, b, c)
+    local tables = tables_of(self)
+    local id = tables and tables[IDS][item]
+    if not (x and tables and id and c_move(answer, self, id, x, y, z) == ANSWERED) then
+      return false
+    end
+    local values, ground, wall, ceiling = tables[VALUES], answer.item, answer.wall, answer.ceiling
+    x, y, z = take_point()
+    return x, y, z, ground ~= 0, wall ~= 0 and values[wall], ceiling ~= 0 and values[ceiling]
+  end
+
+  local c_follow, c_walk = calls.world_follow, calls.world_walk
+
+  local function follow(self, item, a, b, c)
+    return move(c_follow, self, item, a, b, c)
+  end
+
+  local function walk(self, item, a, b, c)
+    return move(c_walk, self, item, a, b, c)
+  end
+
+  return {
+    raycast = { results = 9, run = raycast },
+    nearest = { results = 2, run = nearest },
+    detect = { results = 2, run = detect },
+    position = { results = 3, run = position },
+    set_position = { results = 0, run = set_position },
+    follow = { results = 6, run = follow },
+    walk = { results = 6, run = walk },
+  }
+end
