@@ -35,11 +35,11 @@ local COLLADA = [[
 <COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
 <asset><unit meter="0.5"/><up_axis>Z_UP</up_axis></asset>
 <library_geometries><geometry id="g"><mesh>
-<source id="p"><float_array id="a" count="9">0 0 0 2 0 0 0 4 6</float_array>
+<source id="p"><float_array id="a" count="9"> 0 0 0 2 0 0 0 4 6 </float_array>
 <technique_common><accessor source="#a" count="3" stride="3"><param name="X" type="float"/>
 <param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique_common></source>
 <vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
-<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p> 0 1 2 </p></triangles>
 </mesh></geometry></library_geometries>
 <library_visual_scenes><visual_scene id="s">
 <node id="n" name="ramp"><instance_geometry url="#g"/></node>
@@ -78,6 +78,9 @@ Objects: {
     }
   }
   AnimationStack: 3, "AnimStack::open", "" {
+    Properties70: {
+      P: "LocalStop", "KTime", "Time", "",92372316000
+    }
   }
   AnimationLayer: 4, "AnimLayer::", "" {
   }
@@ -99,6 +102,33 @@ Connections: {
   C: "OO",5,4
   C: "OP",5,2, "Lcl Rotation"
   C: "OP",6,5, "d|Z"
+}
+]]
+
+-- A shape that raises the door's top by 100, and links that have the clip take it from 0% to 90%.
+local FBX_SHAPE = [[
+  Geometry: 7, "Geometry::tall", "Shape" {
+    Indexes: *1 {
+      a: 2
+    }
+    Vertices: *3 {
+      a: 0,0,100
+    }
+    Normals: *3 {
+      a: 0,0,0
+    }
+  }
+  Deformer: 8, "Deformer::", "BlendShape" {
+  }
+  Deformer: 9, "SubDeformer::tall", "BlendShapeChannel" {
+  }
+]]
+local FBX_SHAPE_LINKS = [[
+  C: "OO",8,1
+  C: "OO",9,8
+  C: "OO",7,9
+  C: "OP",5,9, "DeformPercent"
+  C: "OP",6,5, "d|DeformPercent"
 }
 ]]
 
@@ -162,6 +192,14 @@ describe("through Assimp,", function()
     has_bounds({ 2, 0, 0, 3, 2, 0 }, mesh:animate("open", 2))
   end)
 
+  it_with_assimp("an FBX clip weighs blend shapes", function()
+    local text = FBX:gsub("Objects: {\n", "%0" .. FBX_SHAPE)
+      :gsub('  C: "OP",5,2.*', FBX_SHAPE_LINKS)
+    local mesh = assert(thud.decode(text, "fbx", { scale = 1 / 2.54 }))
+    has_bounds({ 1, 0, -1, 1, 2, 0 }, mesh)
+    has_bounds({ 1, 0, -1, 1, 2.45, 0 }, mesh:animate("open", 1))
+  end)
+
   it_with_assimp("a Draco mesh keeps its skin, though its joints share a name", function()
     local mesh = draco_quad():load()
     assert.equal(2, mesh.triangle_count)
@@ -203,12 +241,12 @@ describe("through Assimp,", function()
       ["FBX/huesitos.fbx"] = 120,
       ["X/test_cube_binary.x"] = 12,
       ["X/test_cube_compressed.x"] = 12,
-      ["Collada/cube_tristrips.dae"] = 12,
+      ["Collada/library_animation_clips.dae"] = 52,
     } do
       local bytes = files.read(SAMPLES .. name)
       assert.equal(triangles, assert(thud.load(SAMPLES .. name)).triangle_count)
       for tenths = 1, 9, 2 do
-        assert.is_nil((thud.decode(bytes:sub(1, math.floor(#bytes * tenths / 10)), name)))
+        refused("cut short", bytes:sub(1, math.floor(#bytes * tenths / 10)), name)
       end
     end
   end)

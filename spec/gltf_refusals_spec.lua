@@ -29,6 +29,7 @@ describe("a bad glTF file is refused", function()
     refused("expected an escape after '\\', found 'q\"}'", '{"a":"\\q"}')
     refused("expected the end of a string, found the byte 0x0A", '{"a":"\n"}')
     refused("expected the end of the file, found '{}'", "{} {}")
+    refused("the JSON is cut short", '{"a":[1e')
     refused("not a glTF file", "v 0 0 0\n")
   end)
 

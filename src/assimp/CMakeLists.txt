@@ -7,5 +7,6 @@ endif()
 # Modules do not link to each other, so this one has its own copy of the glue that it uses.
 set(glue files/buffer.c files/side_files.c object.c state.c values.c)
 list(TRANSFORM glue PREPEND ${PROJECT_SOURCE_DIR}/src/binding/)
-thud_add_module(assimp clips.c convert.c draco.c import.c isolate.c module.c screen.c ${glue})
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+thud_add_module(assimp ${sources} ${glue})
 target_link_libraries(thud_assimp_module PRIVATE assimp::assimp)

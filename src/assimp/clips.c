@@ -81,6 +81,8 @@ Status converter_add_clips(Converter *converter) {
         scene_extend_clip(&converter->scene, clip->mDuration / rate);
         for (unsigned k = 0; k < clip->mNumChannels; k++)
             TRY(add_track(converter, clip->mChannels[k], rate));
+        for (unsigned k = 0; k < clip->mNumMorphMeshChannels; k++)
+            TRY(converter_add_morph_track(converter, clip->mMorphMeshChannels[k], rate));
     }
     return STATUS_OK;
 }

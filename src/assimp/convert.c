@@ -45,7 +45,7 @@ static Affine fbx_root_frame(const struct aiMetadata *settings) {
 // Depth first. On the stack, `index` is the node's parent.
 static Status add_nodes(Converter *converter, NodeArray *stack) {
     Allocator *allocator = converter->scene.source->allocator;
-    if (!array_push(allocator, stack, (NamedNode){converter->from->mRootNode, RIG_NONE}))
+    if (!array_push(allocator, stack, (NamedNode){converter->from->mRootNode, .index = RIG_NONE}))
         return STATUS_NO_MEMORY;
     while (stack->count > 0) {
         NamedNode next = stack->items[--stack->count];
@@ -53,10 +53,10 @@ static Status add_nodes(Converter *converter, NodeArray *stack) {
         uint32_t index = (uint32_t)converter->nodes.count;
         RigNode added = {next.index, placement_identity(), affine_of(&node->mTransformation)};
         TRY(scene_add_node(&converter->scene, added, bytes_of_string(&node->mName)));
-        if (!array_push(allocator, &converter->nodes, (NamedNode){node, index}))
+        if (!array_push(allocator, &converter->nodes, (NamedNode){node, .index = index}))
             return STATUS_NO_MEMORY;
         for (unsigned i = node->mNumChildren; i-- > 0;)
-            if (!array_push(allocator, stack, (NamedNode){node->mChildren[i], index}))
+            if (!array_push(allocator, stack, (NamedNode){node->mChildren[i], .index = index}))
                 return STATUS_NO_MEMORY;
     }
     return STATUS_OK;
@@ -175,7 +175,7 @@ static Status add_mesh(Converter *converter, const struct aiMesh *mesh, uint32_t
     for (unsigned i = 0; i < mesh->mNumFaces; i++)
         for (int corner = 0; mesh->mFaces[i].mNumIndices == 3 && corner < 3; corner++)
             indices->items[indices->count++] = first_vertex + mesh->mFaces[i].mIndices[corner];
-    return STATUS_OK;
+    return converter_add_morphs(converter, mesh, first_vertex);
 }
 
 static Status add_name(Converter *converter, const struct aiString *text, uint32_t *name) {
@@ -210,6 +210,7 @@ static Status add_geometry(Converter *converter) {
     Affine identity = affine_identity();
     for (uint32_t i = 0, joint = 0; i < converter->nodes.count; i++) {
         const struct aiNode *node = converter->nodes.items[i].node;
+        converter->nodes.items[i].first_morph = (uint32_t)converter->shape_of_morph.count;
         if (node->mNumMeshes > 0)
             TRY(scene_add_joint(&converter->scene, i, &identity, &joint));
         for (unsigned k = 0; k < node->mNumMeshes; k++) {
@@ -219,6 +220,7 @@ static Status add_geometry(Converter *converter) {
             TRY(begin_part(converter, node, mesh));
             TRY(add_mesh(converter, mesh, joint));
         }
+        converter->nodes.items[i].morph_end = (uint32_t)converter->shape_of_morph.count;
     }
     return STATUS_OK;
 }
@@ -246,5 +248,6 @@ Status assimp_read(Source *source, const char *format, Model *model) {
     memory_free(source->allocator, converter.by_name);
     array_free(source->allocator, &converter.weight_ends);
     array_free(source->allocator, &converter.weights);
+    array_free(source->allocator, &converter.shape_of_morph);
     return status;
 }

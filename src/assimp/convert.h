@@ -8,6 +8,7 @@
 typedef struct NamedNode {
     const struct aiNode *node;
     uint32_t index; // in the rig
+    uint32_t first_morph, morph_end;
 } NamedNode;
 
 typedef ARRAY(NamedNode) NodeArray;
@@ -17,7 +18,8 @@ typedef struct Converter {
     const struct aiScene *from;
     NodeArray nodes; // in the rig's order
     NamedNode *by_name;
-    IndexArray weight_ends; // of each vertex of the mesh in hand
+    IndexArray shape_of_morph; // its index among the blend shapes of its mesh
+    IndexArray weight_ends;    // of each vertex of the mesh in hand
     ARRAY(RigInfluence) weights;
 } Converter;
 
@@ -32,6 +34,9 @@ bool converter_is_pivot(const Converter *converter, uint32_t index);
 // Returns the node, or the one whose pivot it is.
 uint32_t converter_mark_bone(Converter *converter, uint32_t node);
 
+Status converter_add_morphs(Converter *converter, const struct aiMesh *mesh, uint32_t first_vertex);
+Status converter_add_morph_track(Converter *converter, const struct aiMeshMorphAnim *track,
+                                 double ticks_per_second);
 Status converter_add_clips(Converter *converter);
 
 static inline Bytes bytes_of_string(const struct aiString *string) {

@@ -7,7 +7,6 @@
 #include "binding/files/side_files.h"
 #include "binding/state.h"
 #include "formats/baked/baked.h"
-#include "formats/text.h"
 
 THUD_EXPORT int luaopen_thud_assimp(lua_State *L);
 
@@ -29,17 +28,11 @@ static Status bake(Source *source, const void *format, ByteWriter *baked) {
 }
 
 static Status bake_through_assimp(Source *source, const char *format, ByteWriter *baked) {
-    // Assimp does not read UTF-16. Any other file goes to it unchanged.
-    ByteWriter utf8 = {.allocator = source->allocator};
-    Text text;
-    Status status = text_decode(source->bytes, &utf8, &text);
-    if (utf8.bytes.count > 0)
-        source->bytes = writer_bytes(&utf8);
-    if (status == STATUS_OK)
-        status = screen_file(source, format);
+    ByteWriter copy = {.allocator = source->allocator};
+    Status status = screen_file(source, format, &copy);
     if (status == STATUS_OK)
         status = run_isolated(bake, source, format, baked);
-    writer_free(&utf8);
+    writer_free(&copy);
     return status;
 }
 

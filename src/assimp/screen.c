@@ -1,5 +1,7 @@
 #include "assimp/screen.h"
 
+#include "formats/text.h"
+
 enum { FBX_HEADER_SIZE = 23, FBX_FIRST_WIDE_VERSION = 7500, X_HEADER_SIZE = 16 };
 
 static bool holds_word(Bytes bytes, const char *word) {
@@ -14,10 +16,10 @@ static Status cut_short(Source *source) {
     return file_fail(&source->error, "the file is cut short, or damaged");
 }
 
-// Text FBX and .x files have no end mark, but each block that opens must close.
+// Text FBX and .x files have no end mark, but each block that is named or opened must close.
 static Status check_braces(Source *source, const char *comment_marks) {
     size_t depth = 0;
-    bool is_quoted = false, is_comment = false;
+    bool is_quoted = false, is_comment = false, is_named = false;
     for (size_t i = 0; i < source->bytes.size; i++) {
         uint8_t c = source->bytes.data[i];
         if (c == '\n' || c == '\r')
@@ -29,11 +31,13 @@ static Status check_braces(Source *source, const char *comment_marks) {
         else if (c == '{')
             depth++;
         else if (c == '}')
-            depth -= depth > 0;
+            depth -= depth > 0, is_named = false;
+        else if (c >= 'A' && c <= 'z')
+            is_named = true;
         else
             is_comment = c != 0 && strchr(comment_marks, c);
     }
-    return depth == 0 ? STATUS_OK : cut_short(source);
+    return depth == 0 && !is_named ? STATUS_OK : cut_short(source);
 }
 
 // Each record begins with where it ends, and one that says 0 is the last.
@@ -63,11 +67,13 @@ static Status screen_fbx(Source *source) {
 
 // The same for a binary .x file, whose tokens are 16-bit numbers that may have data after them.
 static Status check_x_tokens(Source *source) {
-    enum { NAME = 1, STRING, INTEGER, GUID = 5, INTEGERS, FLOATS, OPEN = 10, CLOSE };
+    enum { NAME = 1, STRING, INTEGER, GUID = 5, INTEGERS, FLOATS, OPEN = 10, CLOSE, TEMPLATE = 31 };
     ByteReader reader = byte_reader(source->bytes);
     size_t float_size = read_bytes(&reader, X_HEADER_SIZE, 1)[14] == '6' ? 8 : 4, depth = 0;
+    bool is_closed = false;
     while (reader.rest.size > 1 && !reader.is_cut_short) {
         uint16_t token = read_u16(&reader);
+        is_closed = token == CLOSE || (is_closed && token != NAME && token != TEMPLATE);
         if (token == NAME || token == STRING)
             read_text(&reader);
         else if (token == INTEGER || token == GUID)
@@ -79,7 +85,7 @@ static Status check_x_tokens(Source *source) {
         else if (token == CLOSE)
             depth -= depth > 0;
     }
-    return depth > 0 || reader.is_cut_short ? cut_short(source) : STATUS_OK;
+    return depth > 0 || !is_closed || reader.is_cut_short ? cut_short(source) : STATUS_OK;
 }
 
 // A compressed one has its full size, then blocks that each begin with their two sizes.
@@ -105,14 +111,44 @@ static Status screen_x(Source *source) {
     return memcmp(file.data + 8, "bin ", 4) == 0 ? check_x_tokens(source) : check_x_blocks(source);
 }
 
-static Status screen_collada(Source *source) {
-    if (!holds_word(source->bytes, "<COLLADA"))
-        return file_fail(&source->error, "not a Collada file: it has no COLLADA element");
-    return holds_word(source->bytes, "</COLLADA") ? STATUS_OK : cut_short(source);
+// Assimp 5.2 fails on space before an element's numbers, as in "<color> 1 0 0 1</color>". This
+// moves that space into the tag.
+static void mend_numbers(uint8_t *text, size_t size) {
+    for (size_t i = 1; i < size; i++) {
+        if (text[i] != '>' || memchr("-/?]", text[i - 1], 4))
+            continue;
+        size_t next = i + 1;
+        while (next < size && text[next] <= ' ')
+            next++;
+        if (next < size && memchr("-.0123456789", text[next], 12)) {
+            text[i] = text[next - 1];
+            text[next - 1] = '>';
+            i = next;
+        }
+    }
 }
 
-Status screen_file(Source *source, const char *format) {
+static Status screen_collada(Source *source, ByteWriter *storage) {
+    if (!holds_word(source->bytes, "<COLLADA"))
+        return file_fail(&source->error, "not a Collada file: it has no COLLADA element");
+    if (!holds_word(source->bytes, "</COLLADA"))
+        return cut_short(source);
+    if (storage->bytes.count == 0)
+        write_bytes(storage, source->bytes.data, source->bytes.size);
+    if (storage->is_out_of_memory)
+        return STATUS_NO_MEMORY;
+    mend_numbers(storage->bytes.items, storage->bytes.count);
+    source->bytes = writer_bytes(storage);
+    return STATUS_OK;
+}
+
+Status screen_file(Source *source, const char *format, ByteWriter *storage) {
+    // This fills `storage` only for UTF-16, which Assimp does not read.
+    Text text;
+    TRY(text_decode(source->bytes, storage, &text));
+    if (storage->bytes.count > 0)
+        source->bytes = writer_bytes(storage);
     if (strcmp(format, "fbx") == 0)
         return screen_fbx(source);
-    return strcmp(format, "x") == 0 ? screen_x(source) : screen_collada(source);
+    return strcmp(format, "x") == 0 ? screen_x(source) : screen_collada(source, storage);
 }

@@ -10,6 +10,7 @@ typedef struct Parser {
     const uint8_t *start, *at, *end;
     uint8_t *next_unescaped;
     ARRAY(Json) pending; // the items of the arrays and objects that are still open
+    bool is_whole;
 } Parser;
 
 static int peek(const Parser *parser) {
@@ -29,7 +30,7 @@ static Status expected(Parser *parser, const char *what) {
     for (const uint8_t *at = parser->start; at < parser->at; at++)
         error->line += *at == '\n';
     size_t left = (size_t)(parser->end - parser->at), shown = 0;
-    if (left == 0)
+    if (!parser->is_whole && (left == 0 || !memchr(parser->at, '}', left)))
         return file_fail(error, "the JSON is cut short");
     while (shown < left && shown < 16 && parser->at[shown] > ' ' && parser->at[shown] <= '~')
         shown++;
@@ -210,10 +211,12 @@ static void point_to_items(const JsonDocument *document, Json *value) {
 }
 
 Status json_read(Source *source, Bytes text, JsonDocument *document) {
-    Parser parser = {source, document, text.data, text.data, text.data + text.size, NULL, {0}};
+    Parser parser = {source, document, text.data, text.data, text.data + text.size,
+                     NULL,   {0},      false};
     Status status = read_value(&parser, 0, &document->root);
     array_free(source->allocator, &parser.pending);
     TRY(status);
+    parser.is_whole = true;
     if (skip_space(&parser) != END)
         return expected(&parser, "the end of the file");
     point_to_items(document, &document->root);
