@@ -59,7 +59,8 @@ static Status read_header(Decoder *decoder) {
 
 // Takes the row just read to every `step`th column from `first`.
 static void store_row(const Decoder *decoder, uint32_t first, uint32_t step, uint8_t *samples) {
-    uint32_t channels = png_get_channels(decoder->png, decoder->info);
+    uint32_t channels =
+        png_get_color_type(decoder->png, decoder->info) & PNG_COLOR_MASK_COLOR ? 3 : 1;
     const uint8_t *at = decoder->row;
     for (size_t column = first; column < decoder->size.columns; column += step) {
         uint32_t sum = channels / 2;

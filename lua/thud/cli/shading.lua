@@ -34,7 +34,7 @@ end
 
 ---Each material takes the next colour, or each object where there are no materials.
 ---@param shape thud.Shape
----@return fun(triangle: integer): number[]
+---@return fun(triangle: any): number[]
 local function colouring(shape)
   if thud.type(shape) ~= "mesh" then
     return function()
