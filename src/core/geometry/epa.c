@@ -1,6 +1,7 @@
 #include "geometry/epa.h"
 
 #include "geometry/closest.h"
+#include "geometry/precise.h"
 
 enum { MAX_POINTS = 256, MAX_FACES = 2 * MAX_POINTS - 4 };
 
@@ -14,17 +15,36 @@ typedef struct Edge {
     uint8_t from, to;
 } Edge;
 
-// Lies within the difference of the cores, and grows toward its boundary.
+// Lies within the difference of the cores, and grows toward its boundary. A small shape on a large
+// one gives it slivers for faces, and with plain rounding it would soon not be convex. So its
+// points are snapped to a grid on which their differences are exact, and doubtful tests are
+// precise.
 typedef struct Polytope {
     DifferencePoint points[MAX_POINTS];
     Face faces[MAX_FACES];
     int point_count, face_count;
+    double grid; // a power of two beyond every coordinate, times three
 } Polytope;
 
 typedef struct Horizon {
     Edge edges[3 * MAX_FACES];
     int count;
 } Horizon;
+
+static double grid_for(const CorePair *pair) {
+    int exponent;
+    frexp(pair->a->size + pair->b->size + vec3_max_abs(pair->offset), &exponent);
+    return ldexp(3, exponent);
+}
+
+static DifferencePoint snapped(const Polytope *polytope, DifferencePoint point) {
+    Vec3 grid = vec3_splat(polytope->grid);
+    return (DifferencePoint){vec3_sub(vec3_add(point.at, grid), grid), point.on_b};
+}
+
+static Vec3 unit_normal(Vec3 a, Vec3 b, Vec3 c) {
+    return vec3_normalize(precise_cross(vec3_sub(b, a), vec3_sub(c, a)));
+}
 
 // Unit directions square to each other and to the first one, two or three points' span.
 static int directions_across(const Polytope *polytope, Vec3 directions[3]) {
@@ -40,8 +60,7 @@ static int directions_across(const Polytope *polytope, Vec3 directions[3]) {
         directions[1] = vec3_cross(line, directions[0]);
         return 2;
     }
-    const Vec3 corners[3] = {points[0].at, points[1].at, points[2].at};
-    directions[0] = vec3_normalize(triangle_normal(corners));
+    directions[0] = unit_normal(points[0].at, points[1].at, points[2].at);
     return 1;
 }
 
@@ -55,13 +74,13 @@ static bool add_dimension(Polytope *polytope, const CorePair *pair, const Differ
     double ample = 1e-3 * (pair->a->size + pair->b->size), farthest = 0;
     for (int i = 0; offered && i < count; i++) {
         if (fabs(vec3_dot(vec3_sub(offered->at, base), directions[i])) > ample) {
-            *added = *offered;
+            *added = snapped(polytope, *offered);
             return true;
         }
     }
     for (int i = 0; i < 2 * count && farthest <= ample; i++) {
         Vec3 direction = vec3_scale(directions[i / 2], i % 2 ? -1 : 1);
-        DifferencePoint point = difference_support(pair, direction);
+        DifferencePoint point = snapped(polytope, difference_support(pair, direction));
         double reach = vec3_dot(vec3_sub(point.at, base), direction);
         if (reach > farthest) {
             farthest = reach;
@@ -82,7 +101,7 @@ static void add_face(Polytope *polytope, int a, int b, int c) {
     *face = (Face){.corners = {(uint8_t)a, (uint8_t)b, (uint8_t)c}};
     Vec3 corners[3];
     corners_of(polytope, face, corners);
-    face->normal = vec3_normalize(triangle_normal(corners));
+    face->normal = unit_normal(corners[0], corners[1], corners[2]);
     face->distance = vec3_is_zero(face->normal) ? INFINITY : vec3_dot(face->normal, corners[0]);
 }
 
@@ -108,6 +127,17 @@ static void toggle_edge(Horizon *horizon, uint8_t from, uint8_t to) {
     horizon->edges[horizon->count++] = (Edge){from, to};
 }
 
+static bool sees(const Polytope *polytope, const Face *face, Vec3 point, double noise) {
+    double height = vec3_dot(face->normal, point) - face->distance;
+    if (fabs(height) > noise / 2)
+        return height > 0;
+    Vec3 corners[3];
+    corners_of(polytope, face, corners);
+    return precise_volume_is_positive(vec3_sub(corners[1], corners[0]),
+                                      vec3_sub(corners[2], corners[0]),
+                                      vec3_sub(point, corners[0]));
+}
+
 // Replaces the faces that see the point. False, with nothing changed, if there is no room.
 static bool expand(Polytope *polytope, DifferencePoint point, double noise) {
     Horizon horizon;
@@ -115,7 +145,7 @@ static bool expand(Polytope *polytope, DifferencePoint point, double noise) {
     int seen[MAX_FACES], seen_count = 0;
     for (int i = 0; i < polytope->face_count; i++) {
         const Face *face = &polytope->faces[i];
-        if (vec3_dot(face->normal, point.at) - face->distance <= noise / 2)
+        if (!sees(polytope, face, point.at, noise))
             continue;
         seen[seen_count++] = i;
         for (int corner = 0; corner < 3; corner++)
@@ -170,7 +200,8 @@ static Separation flat_separation(const CorePair *pair, const Simplex *start, Ve
 
 Separation epa(const CorePair *pair, const Simplex *start) {
     Polytope polytope;
-    polytope.points[0] = start->points[0];
+    polytope.grid = grid_for(pair);
+    polytope.points[0] = snapped(&polytope, start->points[0]);
     polytope.point_count = 1;
     Vec3 across = vec3_splat(0);
     for (int i = 1; i < 4; i++)
@@ -183,7 +214,7 @@ Separation epa(const CorePair *pair, const Simplex *start) {
         const Face *face = nearest_face(&polytope);
         if (face->distance == INFINITY)
             break;
-        DifferencePoint point = difference_support(pair, face->normal);
+        DifferencePoint point = snapped(&polytope, difference_support(pair, face->normal));
         double reach = vec3_dot(point.at, face->normal);
         if (-reach > best.gap) {
             best.gap = -reach;

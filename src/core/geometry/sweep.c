@@ -124,15 +124,20 @@ bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *swe
                       vec3_length(sweep->motion);
     double limit = starts_in_touch ? min_of(crossing, 1) : advance.fraction + crossing;
     Vec3 normal = advance.now.normal;
-    if (!advance_to(&beyond, deeper_gap(sweep, advance.now.gap, advance.slack), limit)) {
-        if (starts_in_touch || !could_slip_through(&beyond, sweep, crossing))
-            return false;
-        if (-vec3_dot(normal, sweep->motion) * crossing <= advance.slack)
-            normal = advance.arrival;
+    double closing = -vec3_dot(normal, sweep->motion), fraction = advance.fraction;
+    if (advance_to(&beyond, deeper_gap(sweep, advance.now.gap, advance.slack), limit)) {
+        // Closes what is left of the slack.
+        if (!starts_in_touch && advance.now.gap > sweep->margin)
+            fraction += (advance.now.gap - sweep->margin) / closing;
+    } else if (starts_in_touch || !could_slip_through(&beyond, sweep, crossing)) {
+        return false;
+    } else if (closing * crossing <= advance.slack) {
+        normal = advance.arrival;
     }
     if (is_sharp)
         measure(&advance, DETAIL_FULL);
-    *touch = (Touch){advance.fraction, vec3_add(advance.now.point, obstacle->position), normal};
+    *touch = (Touch){min_of(fraction, sweep->max_fraction),
+                     vec3_add(advance.now.point, obstacle->position), normal};
     return true;
 }
 
