@@ -110,7 +110,7 @@ local function contents(entries)
   local links = {}
   for _, entry in ipairs(entries) do
     if entry.kind == "section" then
-      local anchor = entry.name:lower():gsub("%.", ""):gsub(" ", "-")
+      local anchor = entry.name:lower():gsub("Ö", "ö"):gsub(" ", "-")
       links[#links + 1] = ("[%s](#%s)"):format(entry.name, anchor)
     end
   end

@@ -40,6 +40,14 @@ thud.version = nil
 ---@type "avx2"|"sse2"|"neon"|"scalar"
 thud.simd = nil
 
+---[Helpers for LÖVE](#löve), loaded on first use.
+---@type thud.love
+thud.love = nil
+
+---[Pictures without a screen](#pictures-without-a-screen), loaded on first use.
+---@type thud.debug
+thud.debug = nil
+
 ---`"vec3"`, `"sphere"`, `"world"` and so on, or `nil` for a value that is not thud's. Use it in
 ---place of Lua's `type`, whose answer for thud's objects may change.
 ---@param value any
@@ -546,6 +554,67 @@ function Shape:raycast(origin_x, origin_y, origin_z, direction_x, direction_y, d
 ---@return integer? triangle
 function Shape:raycast(ray) end
 
+---Every hit along the ray, nearest first. Pass `triangles` to have it filled with the triangle of each.
+---@param origin thud.Point
+---@param direction thud.Point
+---@param max? number
+---@param out? table
+---@param triangles? table
+---@return number[] distances
+---@return integer count
+---@return integer[]? triangles
+function Shape:raycast_all(origin, direction, max, out, triangles) end
+
+---Every hit along the ray, nearest first. Pass `triangles` to have it filled with the triangle of each.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction thud.Point
+---@param max? number
+---@param out? table
+---@param triangles? table
+---@return number[] distances
+---@return integer count
+---@return integer[]? triangles
+function Shape:raycast_all(origin_x, origin_y, origin_z, direction, max, out, triangles) end
+
+---Every hit along the ray, nearest first. Pass `triangles` to have it filled with the triangle of each.
+---@param origin thud.Point
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@param out? table
+---@param triangles? table
+---@return number[] distances
+---@return integer count
+---@return integer[]? triangles
+function Shape:raycast_all(origin, direction_x, direction_y, direction_z, max, out, triangles) end
+
+---Every hit along the ray, nearest first. Pass `triangles` to have it filled with the triangle of each.
+---@param origin_x number
+---@param origin_y number
+---@param origin_z number
+---@param direction_x number
+---@param direction_y number
+---@param direction_z number
+---@param max? number
+---@param out? table
+---@param triangles? table
+---@return number[] distances
+---@return integer count
+---@return integer[]? triangles
+function Shape:raycast_all(origin_x, origin_y, origin_z, direction_x, direction_y, direction_z, max, out, triangles) end
+
+---Every hit along the ray, nearest first. Pass `triangles` to have it filled with the triangle of each.
+---@param ray thud.Ray
+---@param out? table
+---@param triangles? table
+---@return number[] distances
+---@return integer count
+---@return integer[]? triangles
+function Shape:raycast_all(ray, out, triangles) end
+
 ---One distance for each ray, `false` where it misses. Faster than a loop over `raycast`.
 ---@param origins thud.Vertices
 ---@param directions thud.Vertices
@@ -974,57 +1043,6 @@ function thud.mesh(vertices, indices) end
 ---@return number cz
 function Mesh:triangle(index) end
 
----Every hit along the ray, nearest first.
----@param origin thud.Point
----@param direction thud.Point
----@param max? number
----@param out? table
----@return number[] distances
----@return integer count
-function Mesh:raycast_all(origin, direction, max, out) end
-
----Every hit along the ray, nearest first.
----@param origin_x number
----@param origin_y number
----@param origin_z number
----@param direction thud.Point
----@param max? number
----@param out? table
----@return number[] distances
----@return integer count
-function Mesh:raycast_all(origin_x, origin_y, origin_z, direction, max, out) end
-
----Every hit along the ray, nearest first.
----@param origin thud.Point
----@param direction_x number
----@param direction_y number
----@param direction_z number
----@param max? number
----@param out? table
----@return number[] distances
----@return integer count
-function Mesh:raycast_all(origin, direction_x, direction_y, direction_z, max, out) end
-
----Every hit along the ray, nearest first.
----@param origin_x number
----@param origin_y number
----@param origin_z number
----@param direction_x number
----@param direction_y number
----@param direction_z number
----@param max? number
----@param out? table
----@return number[] distances
----@return integer count
-function Mesh:raycast_all(origin_x, origin_y, origin_z, direction_x, direction_y, direction_z, max, out) end
-
----Every hit along the ray, nearest first.
----@param ray thud.Ray
----@param out? table
----@return number[] distances
----@return integer count
-function Mesh:raycast_all(ray, out) end
-
 ---Moves the vertices, whose number stays the same. Every item made from this mesh follows.
 ---@param vertices thud.Vertices
 ---@return thud.Mesh self
@@ -1217,7 +1235,7 @@ function thud.world(options) end
 
 ---@class thud.FilterOptions
 ---Layer names or exclusions.
----@field layers? string
+---@field layers? string|string[]
 ---One item to leave out.
 ---@field ignore? thud.Item
 ---Whether rays, sweeps and sight meet sensors.
@@ -1233,6 +1251,7 @@ function thud.world(options) end
 ---@param item thud.Item
 ---@param shape thud.Shape
 ---@param options? thud.ItemOptions
+---@return thud.Item item
 function World:add(item, shape, options) end
 
 ---@class thud.ItemOptions
@@ -1259,10 +1278,10 @@ function World:add(item, shape, options) end
 ---Default: false.
 ---@field sensor? boolean
 ---The layers whose items raise `"enter"` and `"exit"` with this one.
----@field reports? string
+---@field reports? string|string[]
 ---The layers that stop it in `follow`, `walk` and `slide`.
 ---Default: all.
----@field blocked_by? string
+---@field blocked_by? string|string[]
 ---The highest step it climbs.
 ---Default: 0.3.
 ---@field step_height? number
@@ -1299,6 +1318,10 @@ function World:count() end
 ---@return thud.Item[] items
 ---@return integer count
 function World:items(filter, out) end
+
+---@param item thud.Item
+---@return string name
+function World:layer(item) end
 
 ---Puts the item there; nothing blocks it. A mover loses its ground.
 ---@param item thud.Item
@@ -1377,8 +1400,9 @@ function World:set_shape(item, shape, origin_x, origin_y, origin_z) end
 ---@return thud.Shape shape
 function World:shape(item, out) end
 
+---@param out? table
 ---@return thud.Stats stats
-function World:stats() end
+function World:stats(out) end
 
 ---@class thud.Stats
 ---A running total, like the next two.
@@ -1696,7 +1720,7 @@ function World:nearest(point_x, point_y, point_z, radius, filter) end
 ---@param point thud.Point
 ---@param radius number
 ---@param filter? thud.Filter
----@param limit? integer
+---@param limit? number
 ---@param out? table
 ---@return thud.Item[] items
 ---@return integer count
@@ -1708,7 +1732,7 @@ function World:within(point, radius, filter, limit, out) end
 ---@param point_z number
 ---@param radius number
 ---@param filter? thud.Filter
----@param limit? integer
+---@param limit? number
 ---@param out? table
 ---@return thud.Item[] items
 ---@return integer count
@@ -1833,7 +1857,7 @@ function World:events(budget) end
 ---@alias thud.Event "exit"|"lost"|"enter"|"spotted"
 
 ---Terrain following by two rays, cheap enough for crowds: one ahead stops the item at walls and steep
----ground, and one down sets it on the ground.
+---ground, and one down sets it on the ground. It never finds a ceiling.
 ---@param item thud.Item
 ---@param motion thud.Point
 ---@return number x
@@ -1845,7 +1869,7 @@ function World:events(budget) end
 function World:follow(item, motion) end
 
 ---Terrain following by two rays, cheap enough for crowds: one ahead stops the item at walls and steep
----ground, and one down sets it on the ground.
+---ground, and one down sets it on the ground. It never finds a ceiling.
 ---@param item thud.Item
 ---@param motion_x number
 ---@param motion_y number
