@@ -53,8 +53,7 @@ function Level.load(path)
     return nil, problem
   end
   local ground = thud.type(mesh) == "mesh" and without_ceilings(mesh) or mesh
-  local name = path:match("[^/\\]*$")
-  return new(name, mesh, ground)
+  return new(path:match("[^/\\]*$"), mesh, ground), nil
 end
 
 ---@param x number

@@ -50,11 +50,12 @@ Status body_finish(const Body *body, ItemId id, MoveResult *result) {
 
 Vec3 body_middle(const Body *body, double *thickness) {
     const Shape *shape = &body->form->shape;
-    *thickness = shape->kind->depth_of(shape, shape->position);
-    if (*thickness >= 0)
-        return body->form->offset;
+    Vec3 centre = aabb_center(body->convex.bounds);
+    *thickness = shape->kind->depth_of(shape, vec3_add(shape->position, centre));
+    if (*thickness > body->size / 16)
+        return vec3_add(body->form->offset, centre);
 
-    // A hull need not hold its own origin.
+    // A hull need not hold the centre of its bounds.
     size_t count = shape->kind->corner_count(shape);
     Vec3 mean = {0, 0, 0};
     for (size_t i = 0; i < count; i++)

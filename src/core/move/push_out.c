@@ -159,11 +159,16 @@ static bool clear_skin(Body *body, bool walks) {
 
 static bool clear_skin_or_stay(Body *body, bool walks) {
     Vec3 start = body->position;
-    if (clear_skin(body, walks))
-        return true;
-    body->position = start;
-    gather(body, vec3_splat(0));
-    return false;
+    if (!clear_skin(body, walks)) {
+        body->position = start;
+        gather(body, vec3_splat(0));
+        return false;
+    }
+    // Planes can ask for more than the curved truth does, so take back what was not needed.
+    Hit hit;
+    if (!vec3_equal(start, body->position))
+        cast(body, vec3_sub(start, body->position), &hit);
+    return true;
 }
 
 bool push_out(Body *body, bool walks) {

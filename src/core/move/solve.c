@@ -17,20 +17,19 @@ static double shortfall(const Constraint *constraint, Vec3 motion) {
 
 // Moves `*motion` along a line by as little as the first `count` constraints ask.
 static bool solve_on_line(const Problem *problem, int count, Vec3 direction, Vec3 *motion) {
-    double low = -INFINITY, high = INFINITY;
     for (int i = 0; i < count; i++) {
-        const Constraint *constraint = &problem->constraints[i];
-        double needed = shortfall(constraint, *motion) - problem->slack / 2;
-        double gain = vec3_dot(constraint->normal, direction);
-        if (gain > PARALLEL)
-            low = max_of(low, needed / gain);
-        else if (gain < -PARALLEL)
-            high = min_of(high, needed / gain);
-        else if (needed > problem->slack / 2)
+        double needed = shortfall(&problem->constraints[i], *motion);
+        if (needed <= problem->slack)
+            continue;
+        double gain = vec3_dot(problem->constraints[i].normal, direction);
+        if (fabs(gain) < PARALLEL)
             return false;
+        *motion = vec3_add_scaled(*motion, direction, needed / gain);
     }
-    *motion = vec3_add_scaled(*motion, direction, clamp(0, low, high));
-    return low <= high;
+    for (int i = 0; i < count; i++)
+        if (shortfall(&problem->constraints[i], *motion) > problem->slack)
+            return false;
+    return true;
 }
 
 // The best motion on the plane of constraint `last` that those before it allow.

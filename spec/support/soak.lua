@@ -1,0 +1,140 @@
+-- Walks a capsule at random over a mesh, and checks each step with no help from the controller.
+local new_random = require "spec.support.random"
+local terrain = require "spec.support.terrain"
+local thud = require "thud"
+
+local Soak = {}
+Soak.__index = Soak
+
+local RADIUS, HEIGHT, SKIN, SLOW = 0.4, 1.8, 0.01, 0.1
+local STEPS_A_LIFE, AXIS_SAMPLES = 300, 11
+
+local function upright(radius, bottom, top)
+  return thud.capsule(0, bottom + radius, 0, 0, top - radius, 0, radius)
+end
+
+-- The triangles that are not plainly walkable. A far one stands in if there are none.
+local function steep_part(mesh)
+  local vertices = { { 0, -1e5, 0 }, { 1, -1e5, 0 }, { 0, -1e5, 1 } }
+  for _, t in ipairs(terrain.triangles(mesh)) do
+    local a, b, c =
+      thud.vec3(t[1], t[2], t[3]), thud.vec3(t[4], t[5], t[6]), thud.vec3(t[7], t[8], t[9])
+    if math.abs((b - a):cross(c - a):normalize().y) < math.cos(math.rad(44)) then
+      vertices[#vertices + 1], vertices[#vertices + 2], vertices[#vertices + 3] = a, b, c
+    end
+  end
+  return thud.mesh(vertices)
+end
+
+function Soak:respawn()
+  local random, min, max = self.random, self.min, self.max
+  while true do
+    local x, z = random:number(min.x, max.x), random:number(min.z, max.z)
+    local y = random:number(min.y, max.y + 2)
+    local drop = self.mesh:raycast(x, y, z, 0, -1, 0)
+    y = y - (drop or 0) + 0.3
+    if drop and not self.body:set_position(x, y + HEIGHT / 2, z):intersects(self.mesh) then
+      self.world:set_position("hero", x, y, z)
+      self.grounded, self.speed, self.life = false, 0, STEPS_A_LIFE
+      return
+    end
+  end
+end
+
+-- Mostly a walk with turns and jumps; now and then a dash, or a throw in any direction.
+function Soak:next_motion()
+  local random = self.random
+  if random:chance(0.04) then
+    self.heading, self.pace = random:number(0, 2 * math.pi), SLOW * 10 ^ random:number(-1.5, 0)
+    self.pace = random:chance(0.5) and SLOW or self.pace
+  end
+  if self.grounded then
+    self.speed = random:chance(0.01) and random:number(0, 0.15) or 0
+  end
+  self.speed = self.speed - 0.005
+  local kind, pace = random:number(), self.pace
+  if kind < 0.03 then
+    local x, y, z = random:direction()
+    local length = 10 ^ random:number(0, 3)
+    return x * length, (random:chance(0.8) and -math.abs(y) or y) * length, z * length
+  elseif kind < 0.13 then
+    pace = 10 ^ random:number(-0.7, 1.2)
+  end
+  return pace * math.cos(self.heading), self.speed, pace * math.sin(self.heading)
+end
+
+-- Nothing steep within a slow step, and nothing at all above the ankles.
+function Soak:is_in_the_open(x, y, z)
+  return not self.surroundings:set_position(x, y + HEIGHT / 2, z):intersects(self.steep)
+    and not self.headroom:set_position(x, y + 0.25 + HEIGHT / 2, z):intersects(self.mesh)
+end
+
+-- By the distance from points along the axis, and by a ray along it.
+function Soak:depth(x, y, z)
+  local nearest = self.mesh:raycast(x, y + RADIUS, z, 0, 1, 0, HEIGHT - 2 * RADIUS) and 0
+    or math.huge
+  for i = 0, AXIS_SAMPLES - 1 do
+    local along = RADIUS + (HEIGHT - 2 * RADIUS) * i / (AXIS_SAMPLES - 1)
+    nearest = math.min(nearest, (self.mesh:closest_point(x, y + along, z)))
+  end
+  return RADIUS - nearest
+end
+
+-- Returns what went wrong, if anything did.
+function Soak:step()
+  local x0, y0, z0 = self.world:position("hero")
+  local dx, dy, dz = self:next_motion()
+  local across = math.sqrt(dx * dx + dz * dz)
+  local is_open = self.grounded and across <= SLOW * 1.001 and self:is_in_the_open(x0, y0, z0)
+  local x, y, z, grounded, wall = self.world:walk("hero", dx, dy, dz)
+  self.grounded, self.life = grounded, self.life - 1
+
+  local tally = self.tally
+  tally.open = tally.open + (is_open and 1 or 0)
+  tally.walls = tally.walls + (wall and 1 or 0)
+  tally.fast = tally.fast + (across > 1 and 1 or 0)
+  local way = math.sqrt((x - x0) ^ 2 + (y - y0) ^ 2 + (z - z0) ^ 2)
+  local depth, fault = self:depth(x, y, z), nil
+  tally.deepest = math.max(tally.deepest, depth)
+  if way > 0 and self.mesh:raycast(x0, y0 + HEIGHT / 2, z0, x - x0, y - y0, z - z0, way) then
+    fault = "passed through a surface"
+  elseif not (depth <= SKIN) then
+    fault = ("ended %g inside a surface"):format(depth)
+  elseif is_open and math.abs(x - x0 - dx) + math.abs(z - z0 - dz) > 0.01 * across then
+    fault = "stuck on open ground"
+  end
+  if self.life == 0 or y < self.min.y - 5 or not self.mesh:raycast(x, y + 1, z, 0, -1, 0, 60) then
+    self:respawn()
+  end
+  local where = "%s: from %.17g, %.17g, %.17g by %.17g, %.17g, %.17g"
+  return fault and where:format(fault, x0, y0, z0, dx, dy, dz)
+end
+
+-- Raises at the first fault. Returns how many steps were `open`, `fast` or met `walls`.
+return function(mesh, seed, steps)
+  local bounds, reach = mesh:bounding_aabb(), RADIUS + SLOW + 2 * SKIN
+  local soak = setmetatable({
+    mesh = mesh,
+    steep = steep_part(mesh),
+    min = bounds.min,
+    max = bounds.max,
+    random = new_random(seed),
+    world = thud.world(),
+    body = upright(RADIUS, 0, HEIGHT),
+    surroundings = upright(reach, -0.2, HEIGHT + 0.2),
+    headroom = upright(reach, 0, HEIGHT),
+    heading = 0,
+    pace = SLOW,
+    tally = { open = 0, walls = 0, fast = 0, deepest = -math.huge },
+  }, Soak)
+  soak.world:add("level", mesh)
+  soak.world:add("hero", soak.body, { origin = { 0, 0, 0 } })
+  soak:respawn()
+  for step = 1, steps do
+    local fault = soak:step()
+    if fault then
+      error(("seed %d, step %d: %s"):format(seed, step, fault), 2)
+    end
+  end
+  return soak.tally
+end

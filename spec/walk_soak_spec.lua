@@ -1,0 +1,59 @@
+-- THUD_SOAK=full makes these 100,000 steps each. THUD_SOAK_SEED picks other walks.
+local Stage = require "spec.support.stage"
+local models = require "spec.support.models"
+local new_random = require "spec.support.random"
+local soak = require "spec.support.soak"
+local terrain = require "spec.support.terrain"
+local thud = require "thud"
+
+local STEPS = os.getenv("THUD_SOAK") == "full" and 100000 or 3000
+local LEVELS = { "levels/dungeon", "levels/nav_test", "levels/undulating", "g3d/island3" }
+local SEED = tonumber(os.getenv("THUD_SOAK_SEED") or "1")
+
+local function survive(mesh)
+  local tally = soak(mesh, SEED, STEPS)
+  assert(tally.open > STEPS / 50, "too few steps were on open ground")
+  assert(tally.walls > STEPS / 500, "too few steps met a wall")
+  assert(tally.fast > STEPS / 50, "too few steps were fast")
+end
+
+local function joined(meshes)
+  local vertices = {}
+  for _, mesh in ipairs(meshes) do
+    for _, triangle in ipairs(terrain.triangles(mesh)) do
+      for i = 1, 9 do
+        vertices[#vertices + 1] = triangle[i]
+      end
+    end
+  end
+  return thud.mesh(vertices)
+end
+
+describe("a random walk #soak", function()
+  it("survives hills with loose triangles", function()
+    local shards = thud.mesh(terrain.soup(new_random(SEED), 150, 12)):set_position(20, 0, 20)
+    survive(joined { thud.mesh(terrain.grid(41, 41, 1, terrain.hills)), shards })
+  end)
+
+  it("survives a yard of steps, ramps and low roofs", function()
+    local random, pieces = new_random(SEED), { Stage.box_mesh(-20, -1, -20, 20, 0, 20) }
+    for i = 2, 90 do
+      local x, z = random:number(0.1, 2), random:number(0.1, 2)
+      local piece = Stage.box_mesh(-x, 0, -z, x, random:pick { 0.1, 0.25, 0.35, 0.5, 3 }, z)
+      piece:set_rotation { random:pick { 0, 0, 0.3, 0.9 }, random:number(0, 3), 0 }
+      pieces[i] = piece:set_position(
+        random:number(-18, 18),
+        random:pick { 0, 0, 0, 1.85 },
+        random:number(-18, 18)
+      )
+    end
+    survive(joined(pieces))
+  end)
+
+  local it_with_models = models.it(it, pending)
+  for _, name in ipairs(LEVELS) do
+    it_with_models("survives " .. name, function()
+      survive(assert(thud.load(models.path(name .. ".obj"))))
+    end)
+  end
+end)
