@@ -119,6 +119,22 @@ static inline double convex_reach(const Convex *convex, Vec3 direction) {
     return vec3_dot(core_support(convex, direction), direction) + convex->radius;
 }
 
+// The gap from a triangle's plane to a set at `offset`, and the normal toward the set. It is never
+// more than the true gap, even if the triangle is too thin to have a good plane.
+ALWAYS_INLINE double triangle_plane_gap(const Convex *convex, const Convex *triangle, Vec3 offset,
+                                        Vec3 *normal) {
+    Vec3 second = triangle->corners[1], third = triangle->corners[2];
+    Vec3 across = vec3_cross(second, third);
+    double length = vec3_length(across);
+    *normal = length > 1e-100 ? vec3_scale(across, copysign(1 / length, vec3_dot(offset, across)))
+                              : vec3(0, 1, 0);
+    double top = max_of(max_of(vec3_dot(second, *normal), vec3_dot(third, *normal)), 0);
+    double reach = convex->form <= CORE_SEGMENT
+                       ? fabs(vec3_dot(convex->half, *normal)) + convex->radius
+                       : convex_reach(convex, vec3_negate(*normal));
+    return vec3_dot(offset, *normal) - top - reach;
+}
+
 // The world's box around the set, with room for all that touches it.
 Aabb convex_touch_bounds(const Convex *convex);
 

@@ -162,6 +162,8 @@ bool separation_at(const Convex *a, const Convex *b, Vec3 offset, double limit, 
     Separation found = ordered_cores(&pair, limit + radii, detail);
     if (found.gap > limit + radii)
         return false;
+    if (detail == DETAIL_VERDICT)
+        return true;
     if (!is_ordered) {
         found = separation_reversed(&found);
         found.point = vec3_add(found.point, offset);
@@ -179,8 +181,14 @@ bool convex_separation(const Convex *a, const Convex *b, double max_gap, Detail 
     if (vec3_length_squared(vec3_max(gaps, vec3_splat(0))) >
         square(limit + (a->radius + b->radius)))
         return false;
+    Vec3 normal;
+    if (b->form == CORE_TRIANGLE && limit < INFINITY &&
+        triangle_plane_gap(a, b, offset, &normal) > limit + slack)
+        return false;
     if (!separation_at(a, b, offset, limit, detail, separation))
         return false;
+    if (detail == DETAIL_VERDICT)
+        return true;
     separation->point = vec3_add(separation->point, b->position);
     if (fabs(separation->gap) <= slack || (separation->gap > 0 && limit == slack))
         separation->gap = 0;
@@ -195,12 +203,17 @@ bool convex_holds_point(const Convex *convex, Vec3 point) {
 
 Vec3 convex_shared_point(const Convex *a, const Convex *b, const Separation *separation) {
     static const double shares[] = {0.5, 0, 1};
-    if (separation->gap == 0)
-        return separation->point;
+
+    // Within a radius of its surface, the line of the normal cannot have left a set again.
+    double half_depth = -separation->gap / 2;
+    if (half_depth <= min_of(a->radius, b->radius))
+        return vec3_add_scaled(separation->point, separation->normal, -half_depth);
     for (int i = 0; i < 3; i++) {
         Vec3 point =
             vec3_add_scaled(separation->point, separation->normal, separation->gap * shares[i]);
-        if (convex_holds_point(b, point) && convex_holds_point(a, point))
+        // The ends are each on one of the two already.
+        if ((shares[i] == 0 || convex_holds_point(b, point)) &&
+            (shares[i] == 1 || convex_holds_point(a, point)))
             return point;
     }
     // The middle of the stretch that both cover, on the line through the cores' closest points.

@@ -3,8 +3,6 @@
 // says how far it is safe to go, and no speed can carry one through the other.
 #include "geometry/sweep.h"
 
-#include "geometry/closest.h"
-
 // The slowest path is a tangent to a round set, where each step halves the way that is left.
 enum { MAX_STEPS = 64 };
 
@@ -91,53 +89,81 @@ static bool is_plainly_missed(const Advance *advance, const Sweep *sweep) {
     }
     if (obstacle->form != CORE_TRIANGLE)
         return false;
-    Vec3 normal = vec3_normalize(triangle_normal(obstacle->corners));
-    if (vec3_is_zero(normal))
-        return false;
-    double height = vec3_dot(advance->start, normal);
-    Vec3 toward = height < 0 ? normal : vec3_negate(normal);
-    double gap = fabs(height) - convex_reach(moving, toward);
-    double closing = vec3_dot(sweep->motion, toward);
+    Vec3 normal;
+    double gap = triangle_plane_gap(moving, obstacle, advance->start, &normal);
+    double closing = -vec3_dot(sweep->motion, normal);
     return stays_clear(sweep, gap, closing, slack, is_thick || closing <= 0);
 }
 
-bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *sweep, Touch *touch) {
+static void begin(Advance *advance, const Convex *moving, const Convex *obstacle,
+                  const Sweep *sweep) {
     bool is_sharp = moving->radius + obstacle->radius + sweep->margin == 0;
+    advance->moving = moving;
+    advance->obstacle = obstacle;
+    advance->start = vec3_sub(moving->position, obstacle->position);
+    advance->motion = sweep->motion;
+    advance->slack = convex_slack(moving, obstacle) + 32 * DBL_EPSILON * sweep->margin;
+    advance->detail = is_sharp ? DETAIL_PLANE : DETAIL_FULL;
+    advance->fraction = 0;
+}
+
+double convex_earliest_touch(const Convex *moving, const Convex *obstacle, const Sweep *sweep) {
     Advance advance;
-    advance.moving = moving;
-    advance.obstacle = obstacle;
-    advance.start = vec3_sub(moving->position, obstacle->position);
-    advance.motion = sweep->motion;
-    advance.slack = convex_slack(moving, obstacle) + 32 * DBL_EPSILON * sweep->margin;
-    if (vec3_length_squared(sweep->motion) == 0 || is_plainly_missed(&advance, sweep))
+    begin(&advance, moving, obstacle, sweep);
+    measure(&advance, advance.detail);
+    return advance_to(&advance, sweep->margin, sweep->max_fraction) ? advance.fraction : INFINITY;
+}
+
+// How far the gap is sure to fall: as far as that between the cores' two closest points does.
+static double sure_fall(const Advance *advance, double closing) {
+    double apart = advance->now.gap + advance->moving->radius + advance->obstacle->radius;
+    if (closing <= 0 || apart <= 0)
+        return 0;
+    return min_of(closing, apart * square(closing) / vec3_length_squared(advance->motion)) / 2;
+}
+
+typedef enum Outcome { OUTCOME_MISS, OUTCOME_GOES_DEEPER, OUTCOME_COULD_SLIP } Outcome;
+
+// What lies beyond a touch.
+static Outcome look_beyond(const Advance *touching, const Sweep *sweep, bool is_start) {
+    double level = deeper_gap(sweep, touching->now.gap, touching->slack);
+    double closing = -vec3_dot(touching->now.normal, sweep->motion);
+    if (touching->detail == DETAIL_FULL && touching->now.gap - sure_fall(touching, closing) < level)
+        return OUTCOME_GOES_DEEPER;
+    Advance beyond = *touching;
+    double span = beyond.moving->size + beyond.obstacle->size + sweep->margin + beyond.slack;
+    double crossing = 4 * span / vec3_length(sweep->motion);
+    if (advance_to(&beyond, level, is_start ? min_of(crossing, 1) : beyond.fraction + crossing))
+        return OUTCOME_GOES_DEEPER;
+    return !is_start && could_slip_through(&beyond, sweep, crossing) ? OUTCOME_COULD_SLIP
+                                                                     : OUTCOME_MISS;
+}
+
+bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *sweep, Touch *touch) {
+    Advance advance;
+    begin(&advance, moving, obstacle, sweep);
+    if (is_plainly_missed(&advance, sweep) || vec3_length_squared(sweep->motion) == 0)
         return false;
-    advance.detail = is_sharp ? DETAIL_PLANE : DETAIL_FULL;
-    advance.fraction = 0;
     measure(&advance, advance.detail);
     advance.arrival = advance.now.normal;
-    bool starts_in_touch = advance.now.gap - sweep->margin <= advance.slack;
+    bool is_start = advance.now.gap - sweep->margin <= advance.slack;
     if (!advance_to(&advance, sweep->margin, sweep->max_fraction))
         return false;
+    Outcome outcome = look_beyond(&advance, sweep, is_start);
+    if (outcome == OUTCOME_MISS)
+        return false;
 
-    Advance beyond = advance;
-    double crossing = 4 * (moving->size + obstacle->size + sweep->margin + advance.slack) /
-                      vec3_length(sweep->motion);
-    double limit = starts_in_touch ? min_of(crossing, 1) : advance.fraction + crossing;
     Vec3 normal = advance.now.normal;
     double closing = -vec3_dot(normal, sweep->motion), fraction = advance.fraction;
-    if (advance_to(&beyond, deeper_gap(sweep, advance.now.gap, advance.slack), limit)) {
-        // Closes what is left of the slack.
-        if (!starts_in_touch && advance.now.gap > sweep->margin)
-            fraction += (advance.now.gap - sweep->margin) / closing;
-    } else if (starts_in_touch || !could_slip_through(&beyond, sweep, crossing)) {
-        return false;
-    } else if (closing * crossing <= advance.slack) {
+    double room = advance.now.gap - sweep->margin;
+    if (outcome == OUTCOME_GOES_DEEPER && !is_start && room > 0)
+        fraction = min_of(fraction + room / closing, sweep->max_fraction);
+    // A graze has no normal of its own that opposes the motion.
+    if (outcome == OUTCOME_COULD_SLIP && closing <= 1e-9 * vec3_max_abs(sweep->motion))
         normal = advance.arrival;
-    }
-    if (is_sharp)
+    if (advance.detail != DETAIL_FULL)
         measure(&advance, DETAIL_FULL);
-    *touch = (Touch){min_of(fraction, sweep->max_fraction),
-                     vec3_add(advance.now.point, obstacle->position), normal};
+    *touch = (Touch){fraction, vec3_add(advance.now.point, obstacle->position), normal};
     return true;
 }
 

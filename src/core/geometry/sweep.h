@@ -20,7 +20,11 @@ typedef struct Touch {
 // Starting in touch gives 0 only if the motion goes deeper.
 bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *sweep, Touch *touch);
 
-// The same against a half-space, where the gap starts at `gap` and falls evenly by `closing`.
+// The fraction at which the two first touch, even in passing, or INFINITY.
+double convex_earliest_touch(const Convex *moving, const Convex *obstacle, const Sweep *sweep);
+
+// As convex_sweep, against a half-space, where the gap starts at `gap` and falls evenly by
+// `closing`.
 bool sweep_flat_gap(const Sweep *sweep, double gap, double closing, double slack, double *fraction);
 
 #endif

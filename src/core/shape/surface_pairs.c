@@ -16,7 +16,8 @@ typedef struct GapSearch {
 typedef struct ShapeSearch {
     SurfaceSearch search;
     const Shape *other;
-    bool is_found;
+    double tie; // a triangle that is nearer by less than this is not worth a search
+    double best;
 } ShapeSearch;
 
 typedef struct SweepSearch {
@@ -124,14 +125,23 @@ bool surface_contact(const Shape *surface, const Convex *convex, Contact *contac
 static bool offer_distance(ShapeSearch *search, double distance) {
     if (distance > search->search.cutoff || distance == INFINITY)
         return true;
-    search->search.cutoff = max_of(distance, 0);
-    search->is_found = true;
+    search->best = max_of(distance, 0);
+    search->search.cutoff = max_of(distance - search->tie, 0);
     return distance > 0;
 }
 
-static double least_distance(ShapeSearch *search) {
-    surface_search(&search->search);
-    return search->is_found ? search->search.cutoff : INFINITY;
+static double size_of(const Shape *surface) {
+    return vec3_max_abs(aabb_half_extents(shape_bounds(surface)));
+}
+
+// Without the tie, two parallel flat surfaces would be compared triangle by triangle.
+static double least_distance(SurfaceSearch begun, const Shape *other) {
+    const Shape *surface = begun.surface;
+    double sizes = size_of(surface) + (other->kind->surface ? size_of(other) : 0);
+    ShapeSearch search = {begun, other, 8 * touch_slack(sizes, surface->position, other->position),
+                          INFINITY};
+    surface_search(&search.search);
+    return search.best;
 }
 
 static double plane_bound(const SurfaceSearch *search, Aabb box) {
@@ -148,8 +158,8 @@ static bool visit_against_plane(void *context, const SurfaceTriangle *triangle) 
 }
 
 double surface_distance_to_plane(const Shape *surface, const Shape *plane, double max_gap) {
-    ShapeSearch search = {{surface, plane_bound, visit_against_plane, max_gap}, plane, false};
-    return least_distance(&search);
+    return least_distance((SurfaceSearch){surface, plane_bound, visit_against_plane, max_gap},
+                          plane);
 }
 
 // The distance from the box to the nearest leaf of the other surface.
@@ -173,14 +183,13 @@ static bool visit_against_surface(void *context, const SurfaceTriangle *triangle
 }
 
 double surface_distance_to_surface(const Shape *surface, const Shape *other, double max_gap) {
-    ShapeSearch search = {{surface, surface_bound, visit_against_surface, max_gap}, other, false};
-    return least_distance(&search);
+    return least_distance((SurfaceSearch){surface, surface_bound, visit_against_surface, max_gap},
+                          other);
 }
 
 double surface_roughness(const Shape *surface, const Convex *convex) {
-    double size = vec3_max_abs(aabb_half_extents(shape_bounds(surface)));
     double own_size = vec3_max_abs(aabb_half_extents(convex->bounds)) + convex->radius;
-    return min_of(2 * FLT_EPSILON * size, 1e-4 * own_size);
+    return min_of(2 * FLT_EPSILON * size_of(surface), 1e-4 * own_size);
 }
 
 static double sweep_bound(const SurfaceSearch *search, Aabb box) {
@@ -189,7 +198,13 @@ static double sweep_bound(const SurfaceSearch *search, Aabb box) {
     double size = moving->size + vec3_max_abs(vec3_sub(box.max, box.min));
     double reach = moving->radius + 2 * touch_slack(size, moving->position, box.min);
     Aabb blocked = {vec3_sub(box.min, moving->bounds.max), vec3_sub(box.max, moving->bounds.min)};
-    return box_entry(aabb_expand(blocked, reach), moving->position, sweep->sweep.motion);
+    double entry = box_entry(aabb_expand(blocked, reach), moving->position, sweep->sweep.motion);
+    Convex node;
+    set_node_box(&node, box);
+    // The bounds of a large set say little about a small box.
+    if (entry > search->cutoff || 2 * node.size > moving->size)
+        return entry;
+    return convex_earliest_touch(moving, &node, &sweep->sweep);
 }
 
 static bool visit_for_sweep(void *context, const SurfaceTriangle *triangle) {
