@@ -1,3 +1,4 @@
+local bytes = require "spec.support.bytes"
 local check = require "spec.support.check"
 local files = require "spec.support.files"
 local gltf = require "spec.support.gltf"
@@ -319,5 +320,45 @@ describe("a rig in a .thud file", function()
     assert.same({ posed:bone "lower" }, { mesh:bone "lower" })
     assert.equal(posed:encode(), mesh:encode())
     has_bounds(STRAIGHT, mesh:animate("bend", 0))
+  end)
+
+  -- The arm's file, with `patch` written at an offset into its rig section and a new checksum.
+  local function patched(offset, patch)
+    local file = arm():encode()
+    local at = file:find("RIGG", 1, true) + 8 + offset
+    local body = file:sub(1, at - 1) .. patch .. file:sub(at + #patch, -5)
+    return thud.decode(body .. bytes.u32(bytes.crc32(body)), "thud")
+  end
+
+  it("is refused if any of its indices or numbers is wrong", function()
+    -- Where the lists begin, after their counts: see docs/format.md.
+    local nodes = 4
+    local bones = nodes + 3 * 180 + 4
+    local joints = bones + 2 * 13 + 4
+    local vertices = joints + 3 * 100 + 4
+    local influences = vertices + 6 * 16 + 4
+    local timelines = influences + 6 * 8 + 12
+    local channels = timelines + 4 + 4 + 2 * 4 + 4 + 8 * 4 + 4
+    local clips = channels + 24 + 4
+    for _, row in ipairs {
+      { "it is cut short", 0, bytes.u32(4000000000) },
+      { "a node comes before its parent", nodes, bytes.u32(0) },
+      { "a node's transform is not valid", nodes + 4, bytes.f64(0 / 0) },
+      { "a bone has no node", bones, bytes.u32(3) },
+      { "a name is too long, or holds a zero", bones + 8, "\0" },
+      { "a joint has no node", joints, bytes.u32(3) },
+      { "a vertex has no joint", vertices + 12, bytes.u32(0) },
+      { "the vertices do not match their weights", influences - 8, bytes.u32(7) },
+      { "a vertex names a joint that does not exist", influences, bytes.u32(3) },
+      { "a joint's weight is negative", influences + 4, bytes.f32(-1) },
+      { "a timeline has no keys", timelines, bytes.u32(3) },
+      { "an animation channel is not valid", channels, bytes.u32(3) },
+      { "an animation channel is not valid", channels + 8, bytes.u32(2) },
+      { "an animation channel is not valid", channels + 16, bytes.u32(1) },
+      { "the clips do not match their channels", clips, bytes.u32(2) },
+      { "the pose is from a clip that does not exist", clips + 16, bytes.u32(1) },
+    } do
+      files.refused("the rig is damaged: " .. row[1], patched(row[2], row[3]))
+    end
   end)
 end)

@@ -46,6 +46,17 @@ local COLLADA = [[
 </visual_scene></library_visual_scenes>
 <scene><instance_visual_scene url="#s"/></scene></COLLADA>]]
 
+local COLLADA_CLIP = [[
+<library_animations><animation id="slide">
+<source id="in"><float_array id="i" count="2">0 2</float_array><technique_common>
+<accessor source="#i" count="2"><param name="TIME" type="float"/></accessor>
+</technique_common></source>
+<source id="out"><float_array id="o" count="2">0 8</float_array><technique_common>
+<accessor source="#o" count="2"><param name="X" type="float"/></accessor>
+</technique_common></source>
+<sampler id="k"><input semantic="INPUT" source="#in"/><input semantic="OUTPUT" source="#out"/>
+</sampler><channel source="#k" target="m/t.X"/></animation></library_animations>]]
+
 -- In inches, with Z up. The door stands at x = 100, is pre-rotated a quarter about Z, as the joints
 -- of most characters are, and turns another quarter in two seconds.
 local FBX = [[
@@ -177,6 +188,16 @@ describe("through Assimp,", function()
     end
   end)
 
+  it_with_assimp("a Collada clip moves the right one of two nodes that share a name", function()
+    local twin = '<node id="m" name="ramp"><translate sid="t">0 0 0</translate>'
+      .. '<instance_geometry url="#g"/></node>%0'
+    local text = COLLADA:gsub("</visual_scene>", twin):gsub("<scene>", COLLADA_CLIP .. "%0")
+    local mesh = assert(thud.decode(text, "dae")):animate(1, 1)
+    check.near(0, (mesh:triangle(1)), 1e-6)
+    check.near(2, (mesh:triangle(2)), 1e-6)
+    assert.same({ "m" }, (mesh:bones()))
+  end)
+
   it_with_assimp("an FBX file comes in metres with Y up, and turns about its pivots", function()
     local mesh = assert(thud.decode(FBX, "fbx", { scale = 1 / 2.54 }))
     has_bounds({ 1, 0, -1, 1, 2, 0 }, mesh)
@@ -231,8 +252,8 @@ describe("through Assimp,", function()
   end)
 
   it_with_assimp("a file that crashes Assimp leaves the host running", function()
-    local endless = COLLADA:gsub("</node>", '<instance_node url="#n"/>%0')
-    refused("Assimp", endless, "dae")
+    local deep = COLLADA:gsub("</node>", ("<node>"):rep(200000) .. ("</node>"):rep(200001))
+    refused("Assimp crashed on it", deep, "dae")
     assert.equal(1, assert(thud.decode(COLLADA, "dae")).triangle_count)
   end)
 

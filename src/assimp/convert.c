@@ -5,6 +5,8 @@
 #include <assimp/material.h>
 #include <assimp/postprocess.h>
 
+#include "assimp/screen.h"
+
 static Affine affine_of(const struct aiMatrix4x4 *m) {
     return (Affine){{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}},
                     {m->a4, m->b4, m->c4}};
@@ -225,13 +227,46 @@ static Status add_geometry(Converter *converter) {
     return STATUS_OK;
 }
 
-static Status convert(Converter *converter, Source *source, const char *format, Model *model) {
+static Status open_scene(Converter *converter, Source *source, const ImportOptions *options,
+                         Model *model) {
     TRY(scene_begin(&converter->scene, source, model));
-    TRY(assimp_import(source->bytes, format,
-                      aiProcess_Triangulate | aiProcess_SortByPType |
-                          aiProcess_ValidateDataStructure,
-                      &converter->from, &source->error));
-    TRY(read_nodes(converter));
+    TRY(assimp_import(source, options, &converter->from));
+    return read_nodes(converter);
+}
+
+static void close_scene(Converter *converter) {
+    Allocator *allocator = converter->scene.source->allocator;
+    scene_free(&converter->scene);
+    aiReleaseImport(converter->from);
+    array_free(allocator, &converter->nodes);
+    memory_free(allocator, converter->by_name);
+    array_free(allocator, &converter->weight_ends);
+    array_free(allocator, &converter->weights);
+    array_free(allocator, &converter->shape_of_morph);
+    *converter = (Converter){0};
+}
+
+static bool could_bind_wrongly(const Converter *converter) {
+    Bytes text = converter->scene.source->bytes;
+    bool binds_by_name = holds_word(text, "<channel") || holds_word(text, "<skin");
+    const NamedNode *sorted = converter->by_name;
+    for (size_t i = 1; binds_by_name && i < converter->nodes.count; i++)
+        if (strcmp(sorted[i - 1].node->mName.data, sorted[i].node->mName.data) == 0)
+            return true;
+    return false;
+}
+
+static Status convert(Converter *converter, Source *source, const char *format, Model *model) {
+    ImportOptions options = {format, .steps = aiProcess_Triangulate | aiProcess_SortByPType |
+                                              aiProcess_ValidateDataStructure};
+    TRY(open_scene(converter, source, &options, model));
+    // Collada's names are what the artist knows, but only its ids are sure to differ.
+    if (strcmp(format, "dae") == 0 && could_bind_wrongly(converter)) {
+        close_scene(converter);
+        model_free(source->allocator, model);
+        options.names_by_id = true;
+        TRY(open_scene(converter, source, &options, model));
+    }
     if (strcmp(format, "fbx") == 0)
         model->rig->nodes.items[0].frame = fbx_root_frame(converter->from->mMetaData);
     TRY(add_geometry(converter));
@@ -242,12 +277,6 @@ static Status convert(Converter *converter, Source *source, const char *format, 
 Status assimp_read(Source *source, const char *format, Model *model) {
     Converter converter = {0};
     Status status = convert(&converter, source, format, model);
-    scene_free(&converter.scene);
-    aiReleaseImport(converter.from);
-    array_free(source->allocator, &converter.nodes);
-    memory_free(source->allocator, converter.by_name);
-    array_free(source->allocator, &converter.weight_ends);
-    array_free(source->allocator, &converter.weights);
-    array_free(source->allocator, &converter.shape_of_morph);
+    close_scene(&converter);
     return status;
 }

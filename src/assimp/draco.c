@@ -117,7 +117,7 @@ static void write_mesh(const struct aiMesh *mesh, size_t colour_sets, ByteWriter
 static Status decode(Source *source, const void *context, ByteWriter *unpacked) {
     const DracoPrimitive *primitive = context;
     const struct aiScene *scene;
-    TRY(assimp_import(source->bytes, "glb", 0, &scene, &source->error));
+    TRY(assimp_import(source, &(ImportOptions){.format = "glb"}, &scene));
     Status status = STATUS_OK;
     if (scene->mNumMeshes == 1 && is_whole(scene->mMeshes[0], primitive))
         write_mesh(scene->mMeshes[0], primitive->attribute_count - 1, unpacked);

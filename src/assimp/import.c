@@ -71,11 +71,12 @@ static void close_file(struct aiFileIO *io, struct aiFile *file) {
     ((OpenFile *)file)->is_open = false;
 }
 
-static struct aiPropertyStore *create_settings(void) {
+static struct aiPropertyStore *create_settings(const ImportOptions *options) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     // Without this, Assimp invents triangles for a file that has only a skeleton.
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES,
+                               !options->names_by_id);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_TEXTURES, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 1);
     return settings;
@@ -90,15 +91,15 @@ static Status fail_as_assimp_did(FileError *error) {
     return STATUS_BAD_INPUT;
 }
 
-Status assimp_import(Bytes bytes, const char *format, unsigned steps, const struct aiScene **scene,
-                     FileError *error) {
-    OnlyFile only = {.io = {open_file, close_file, NULL}, .bytes = bytes};
-    snprintf(only.name, sizeof only.name, "model.%s", format);
+Status assimp_import(Source *source, const ImportOptions *options, const struct aiScene **scene) {
+    FileError *error = &source->error;
+    OnlyFile only = {.io = {open_file, close_file, NULL}, .bytes = source->bytes};
+    snprintf(only.name, sizeof only.name, "model.%s", options->format);
     // For an extension that it lacks, Assimp would guess the format from the content.
     if (!aiIsExtensionSupported(strchr(only.name, '.')))
         return file_fail(error, "this build of Assimp does not read the format");
-    struct aiPropertyStore *settings = create_settings();
-    *scene = aiImportFileExWithProperties(only.name, steps, &only.io, settings);
+    struct aiPropertyStore *settings = create_settings(options);
+    *scene = aiImportFileExWithProperties(only.name, options->steps, &only.io, settings);
     aiReleasePropertyStore(settings);
     return *scene ? STATUS_OK : fail_as_assimp_did(error);
 }

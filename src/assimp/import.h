@@ -7,9 +7,14 @@
 
 #include "formats/source.h"
 
-// Assimp sees these bytes as the only file there is. `format` is an extension, and `steps` are
-// aiPostProcessSteps. Call it only from an IsolatedJob, and end with aiReleaseImport.
-Status assimp_import(Bytes bytes, const char *format, unsigned steps, const struct aiScene **scene,
-                     FileError *error);
+typedef struct ImportOptions {
+    const char *format; // an extension
+    unsigned steps;     // aiPostProcessSteps
+    bool names_by_id;   // for the nodes of a Collada file
+} ImportOptions;
+
+// Assimp sees the source's bytes as the only file there is. Call it only from an IsolatedJob, and
+// end with aiReleaseImport.
+Status assimp_import(Source *source, const ImportOptions *options, const struct aiScene **scene);
 
 #endif

@@ -4,7 +4,7 @@
 
 enum { FBX_HEADER_SIZE = 23, FBX_FIRST_WIDE_VERSION = 7500, X_HEADER_SIZE = 16 };
 
-static bool holds_word(Bytes bytes, const char *word) {
+bool holds_word(Bytes bytes, const char *word) {
     for (size_t i = 0; i < bytes.size; i++)
         if (bytes.data[i] == (uint8_t)word[0] &&
             bytes_start_with((Bytes){bytes.data + i, bytes.size - i}, word))
