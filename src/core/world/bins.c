@@ -79,13 +79,14 @@ Status bins_sort(Bins *bins, const Grid *grid, double width, size_t bins_per_ent
 
     uint32_t *starts = bins->starts.items;
     size_t repeated = starts[LONGEST_BIN_RUN - 1];
-    if (!array_reserve(allocator, &bins->entries, count + repeated + 1))
+    if (!array_reserve(allocator, &bins->entries, count + repeated + SPARE_ENTRIES))
         return STATUS_NO_MEMORY;
     BinEntry *entries = bins->entries.items;
     const BinEntry *staged = bins->staged.items;
     for (size_t i = count; i-- > 0;)
         entries[--starts[staged[i].bin]] = staged[i];
     memcpy(entries + count, entries, repeated * sizeof *entries);
+    memset(entries + count + repeated, 0, SPARE_ENTRIES * sizeof *entries);
     for (uint32_t i = 0; i <= LONGEST_BIN_RUN; i++)
         starts[bins->mask + 1 + i] = (uint32_t)count + starts[i];
     bins->entries.count = count;

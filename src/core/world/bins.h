@@ -8,6 +8,9 @@
 // Up to this many bins in a row can be read as one run.
 enum { LONGEST_BIN_RUN = 4 };
 
+// This many entries can be read beyond the end of any run.
+enum { SPARE_ENTRIES = 4 };
+
 typedef struct BinEntry {
     Vec3 point;
     ItemId id;

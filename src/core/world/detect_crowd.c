@@ -7,7 +7,7 @@
 enum {
     FEWEST_OBSERVERS = 32,
     MOST_TARGETS_EACH = 16, // binning more targets than this an observer would not pay
-    MOST_CROWDED = 24,      // beyond this many to a bin, the octrees do better
+    MOST_CANDIDATES = 200,  // beyond this many around an observer, the octrees do better
 };
 
 // Two squared distances this close may have the same root.
@@ -41,6 +41,7 @@ static Status bin_targets(World *world, const Detector *detector, Bins **binned)
 typedef struct Glance {
     double nearest, second;
     ItemId id;
+    bool is_unsure; // it takes the full search to tell
 } Glance;
 
 ALWAYS_INLINE void glance_at_run(Glance *glance, BinRun run, ItemId observer, Vec3 position,
@@ -56,35 +57,66 @@ ALWAYS_INLINE void glance_at_run(Glance *glance, BinRun run, ItemId observer, Ve
     }
 }
 
-// False if the bins around the observer are too crowded.
-static bool glance_around(World *world, const Bins *bins, ItemId observer, const Detector *detector,
-                          Glance *result) {
-    Vec3 position = world->spots[observer].position;
-    Cone cone = {world->items[observer].facing, detector->cone_cosine};
-    Aabb box = cone_bounds(&cone, position, detector->range);
-    uint32_t first = 0, spans[3];
+// The bins that an observer's cone may reach.
+typedef struct Lookout {
+    Vec3 position;
+    Cone cone;
+    BinRun runs[9];
+    size_t run_count; // 0 if they are too many or too crowded
+} Lookout;
+
+static void find_runs(World *world, const Bins *bins, ItemId observer, const Detector *detector,
+                      Lookout *lookout) {
+    lookout->position = world->spots[observer].position;
+    lookout->cone = (Cone){world->items[observer].facing, detector->cone_cosine};
+    lookout->run_count = 0;
+    Aabb box = cone_bounds(&lookout->cone, lookout->position, detector->range);
+    uint32_t first = 0, spans[3] = {1, 1, 1};
     for (int axis = 0; axis < 3; axis++) {
+        if (!bins->strides[axis])
+            continue;
         uint32_t low = bins_coordinate(bins, vec3_axis(box.min, axis));
-        uint32_t high = bins_coordinate(bins, vec3_axis(box.max, axis));
+        spans[axis] = bins_coordinate(bins, vec3_axis(box.max, axis)) - low + 1;
         first += low * bins->strides[axis];
-        spans[axis] = bins->strides[axis] ? high - low + 1 : 1;
         if (spans[axis] > 3)
-            return false;
+            return;
     }
-    Glance glance = {INFINITY, INFINITY, NO_ITEM};
+    size_t count = 0, entries = 0;
     for (uint32_t y = 0; y < spans[1]; y++) {
         for (uint32_t z = 0; z < spans[2]; z++) {
             BinRun run =
                 bins_run(bins, first + y * bins->strides[1] + z * bins->strides[2], spans[0]);
-            if (run.end - run.at > 3 * MOST_CROWDED)
-                return false;
-            world->stats.shapes_tested += (size_t)(run.end - run.at);
-            glance_at_run(&glance, run, observer, position, &cone);
+            PREFETCH(run.at);
+            PREFETCH(run.at + SPARE_ENTRIES / 2);
+            PREFETCH(run.end);
+            entries += (size_t)(run.end - run.at);
+            lookout->runs[count++] = run;
         }
     }
-    world->stats.cells_visited += spans[0] * spans[1] * spans[2];
-    *result = glance;
-    return true;
+    if (entries > MOST_CANDIDATES)
+        return;
+    lookout->run_count = count;
+    world->stats.shapes_tested += entries;
+    world->stats.cells_visited += count * spans[0];
+}
+
+static void glance_around(World *world, const Bins *bins, const ItemId *observers, size_t count,
+                          const Detector *detector, Glance *glances) {
+    Lookout lookouts[RAY_BATCH];
+    for (size_t i = 0; i < count; i++)
+        find_runs(world, bins, observers[i], detector, &lookouts[i]);
+    for (size_t i = 0; i < count; i++) {
+        const Lookout *lookout = &lookouts[i];
+        Glance glance = {INFINITY, INFINITY, NO_ITEM, false};
+        for (size_t run = 0; run < lookout->run_count; run++)
+            glance_at_run(&glance, lookout->runs[run], observers[i], lookout->position,
+                          &lookout->cone);
+        glance.is_unsure = (lookout->run_count == 0) |
+                           ((glance.id != NO_ITEM) & (glance.second <= glance.nearest * NEAR_TIE));
+        glances[i] = glance;
+        PREFETCH(&world->spots[glance.id]);
+        PREFETCH(&world->items[glance.id].eye);
+    }
 }
 
 // The search for one observer, among the targets that sort after `after`.
@@ -105,10 +137,10 @@ static Status detect_batch(World *world, const Bins *bins, const ItemId *observe
     Glance glances[RAY_BATCH];
     size_t places[RAY_BATCH];
     batch.count = 0;
+    glance_around(world, bins, observers, count, detector, glances);
     for (size_t i = 0; i < count; i++) {
-        Glance *glance = &glances[i];
-        if (!glance_around(world, bins, observers[i], detector, glance) ||
-            (glance->id && glance->second <= glance->nearest * NEAR_TIE)) {
+        const Glance *glance = &glances[i];
+        if (glance->is_unsure) {
             TRY(detect_alone(world, observers[i], detector, (Found){0}, &targets[i]));
             continue;
         }
@@ -138,7 +170,12 @@ Status detect_crowd(World *world, const ItemId *observers, size_t count, const D
     Bins *bins;
     TRY(bin_targets(world, detector, &bins));
     for (size_t at = 0; at < count; at += RAY_BATCH) {
-        size_t size = count - at < RAY_BATCH ? count - at : RAY_BATCH;
+        size_t size = smaller(count - at, RAY_BATCH);
+        for (size_t i = at + size; i < smaller(at + 2 * size, count); i++) {
+            PREFETCH(&world->spots[observers[i]]);
+            PREFETCH(&world->items[observers[i]].facing);
+            PREFETCH(&world->items[observers[i]].eye);
+        }
         TRY(detect_batch(world, bins, observers + at, size, detector, targets + at));
     }
     return STATUS_OK;

@@ -106,7 +106,7 @@ void events_enlist(World *world, ItemId id) {
         return;
     Events *events = world->events;
     Listener *added = &events->listeners.items[events->listeners.count];
-    *added = (Listener){.item = world_handle(world, id), .order = item->order};
+    *added = (Listener){.item = world_handle(world, id), .order = world_order(world, id)};
     if (events->listeners.count > 0 && added[-1].order > added->order)
         events->is_out_of_order = true;
     item->listener = (uint32_t)++events->listeners.count;

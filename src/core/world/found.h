@@ -37,7 +37,13 @@ static inline Status found_add(World *world, Found found) {
 
 // With this as its distance, an item sorts in order of adding.
 static inline double found_rank(const World *world, ItemId id) {
-    return (double)world->items[id].order;
+    return (double)(int64_t)world_order(world, id);
+}
+
+// It sorts by its first item, and then by its second. The fraction only spares most ties.
+static inline Found found_pair(const World *world, ItemId id, ItemId other) {
+    double fraction = min_of(found_rank(world, other) * 0x1p-27, 0.5);
+    return (Found){found_rank(world, id) + fraction, id, other};
 }
 
 static inline bool found_precedes(const World *world, const Found *a, const Found *b) {

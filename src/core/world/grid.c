@@ -1,6 +1,6 @@
 #include "world/grid.h"
 
-enum { FEWEST_BUCKET_BITS = 6, BUCKETS_PER_ITEM = 2 };
+enum { FEWEST_BUCKETS = 256, BUCKETS_PER_ITEM = 2 };
 
 static void file(Grid *grid, Spot *spots, ItemId id) {
     Spot *spot = &spots[id];
@@ -21,16 +21,15 @@ static void count_guest(Grid *grid, const Spot *spot, int change) {
 Status grid_reserve(Grid *grid, Allocator *allocator, Spot *spots, size_t count) {
     if (count * BUCKETS_PER_ITEM <= grid->bucket_count)
         return STATUS_OK;
-    int bits = FEWEST_BUCKET_BITS;
-    while ((size_t)1 << bits < count * BUCKETS_PER_ITEM)
-        bits++;
+    size_t bucket_count = FEWEST_BUCKETS;
+    while (bucket_count < count * BUCKETS_PER_ITEM)
+        bucket_count *= 2;
     Grid old = *grid;
-    Bucket *buckets = memory_allocate_zeroed(allocator, (size_t)1 << bits, sizeof *buckets);
+    Bucket *buckets = memory_allocate_zeroed(allocator, bucket_count, sizeof *buckets);
     if (!buckets)
         return STATUS_NO_MEMORY;
     grid->buckets = buckets;
-    grid->bucket_count = (size_t)1 << bits;
-    grid->hash_shift = 64 - bits;
+    grid->bucket_count = bucket_count;
     for (size_t i = 0; i < old.bucket_count; i++) {
         for (ItemId id = old.buckets[i].first, next; id; id = next) {
             next = spots[id].next;

@@ -24,7 +24,6 @@ typedef struct Grid {
     double margin;
     Bucket *buckets;
     size_t bucket_count; // a power of two, or 0
-    int hash_shift;
 } Grid;
 
 // Coordinates along each of the grid's axes; the third is 0 in a flat grid.
@@ -55,9 +54,13 @@ ALWAYS_INLINE uint64_t cell_key(Cell cell) {
            ((uint64_t)cell.at[2] & KEY_MASK) << 2 * KEY_BITS;
 }
 
-// Fibonacci hashing (Knuth, The Art of Computer Programming, 6.4).
+// Runs of eight cells get neighbouring buckets, which saves cache misses. One multiplication alone
+// would pile the rows of a grid on top of each other.
 ALWAYS_INLINE Bucket *grid_bucket(const Grid *grid, uint64_t key) {
-    return &grid->buckets[key * UINT64_C(0x9E3779B97F4A7C15) >> grid->hash_shift];
+    const uint64_t golden_ratio = UINT64_C(0x9E3779B97F4A7C15);
+    uint64_t hash = (key >> 3) * golden_ratio;
+    hash = (hash ^ hash >> 32) * golden_ratio;
+    return &grid->buckets[((hash >> 32) + (key & 7)) & (grid->bucket_count - 1)];
 }
 
 // The cells from `low` to `high`, both included.

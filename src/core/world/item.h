@@ -34,7 +34,8 @@ typedef struct Spot {
     uint64_t cell;         // the grid's key of the cell that `position` is in
     uint64_t filed_cell;   // and of the cell that lists it, which is at most `margin` away
     ItemId next, previous; // in that list; `next` also links the free ids
-    uint32_t generation;
+    uint32_t generation;   // the low bits of its order of adding
+    uint16_t era;          // and the high bits
     uint8_t layer;
     uint8_t flags;
 } Spot;
@@ -53,7 +54,6 @@ static inline double ground_cosine(double max_slope) {
 }
 
 typedef struct Item {
-    uint64_t order; // of adding
     MoverSettings mover;
     Vec3 facing; // unit
     double eye;

@@ -140,7 +140,7 @@ typedef struct Survey {
 } Survey;
 
 // False if the window is too wide or too crowded to read.
-static bool survey_window(const Grid *grid, const Window *window, Survey *survey) {
+static bool survey_window(const World *world, const Window *window, Survey *survey) {
     double size = window_size(window);
     if (size > WIDEST_WINDOW)
         return false;
@@ -148,7 +148,8 @@ static bool survey_window(const Grid *grid, const Window *window, Survey *survey
     Cell cell = window->low;
     for (bool has_more = size > 0; has_more; has_more = window_step(window, &cell)) {
         uint64_t key = survey->keys[key_count] = cell_key(cell);
-        const Bucket *bucket = grid_bucket(grid, key);
+        const Bucket *bucket = grid_bucket(&world->grid, key);
+        PREFETCH(&world->spots[bucket->first]);
         key_count += bucket->count > 0;
         item_count += bucket->count;
         guests += bucket->guests;
@@ -160,16 +161,16 @@ static bool survey_window(const Grid *grid, const Window *window, Survey *survey
 }
 
 static bool survey_grid(const Nearby *nearby, Survey *survey) {
-    const Grid *grid = &nearby->search.world->grid;
-    Window window = grid_window(grid, nearby->search.bounds);
+    const World *world = nearby->search.world;
+    Window window = grid_window(&world->grid, nearby->search.bounds);
     if (nearby->cells)
         window = window_intersection(window, cell_range_window(nearby->cells));
-    if (!survey_window(grid, &window, survey))
+    if (!survey_window(world, &window, survey))
         return false;
     if (!survey->has_guests)
         return true;
     Window filed = nearby_filed_window(nearby);
-    return window_size(&filed) == window_size(&window) || survey_window(grid, &filed, survey);
+    return window_size(&filed) == window_size(&window) || survey_window(world, &filed, survey);
 }
 
 Status nearby_gather(const Nearby *nearby, size_t limit) {

@@ -9,25 +9,48 @@ enum { SPLIT_ABOVE = 12, MERGE_UP_TO = 6 };
 
 // Where an item is, and how big.
 typedef struct Key {
-    Aabb box;
     Vec3 center;
     double half;
+    float overhang; // of a node that holds it
 } Key;
+
+// An item stays in its node until its centre is this share of its half size outside.
+#define DRIFT 0.5
+
+// Rounds up to four bits, so that an item's overhang does not creep up as it moves.
+static float coarsen(double overhang) {
+    float rounded = (float)(overhang * 1.001);
+    uint32_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    bits = (bits | 0xFFFFF) + 1;
+    memcpy(&rounded, &bits, sizeof bits);
+    return rounded;
+}
 
 static Key key_of(const Forest *forest, const Spot *spot) {
     if (forest->kind == BY_POSITION)
-        return (Key){{spot->position, spot->position}, spot->position, 0};
+        return (Key){spot->position, 0, 0};
     Aabb box = spot_bounds(spot);
-    return (Key){box, aabb_center(box), vec3_max_abs(aabb_half_extents(box))};
+    Vec3 center = aabb_center(box);
+    double half = vec3_max_abs(aabb_half_extents(box));
+    if (!(vec3_max_abs(center) + half <= FARTHEST_BOUND))
+        return (Key){.half = INFINITY};
+    // The second term covers the rounding of the centre.
+    double overhang = (1 + DRIFT) * half + 1e-15 * vec3_max_abs(center);
+    return (Key){center, half, coarsen(overhang)};
 }
 
 static Node *node_at(const Forest *forest, NodeId id) {
     return &forest->nodes.items[id];
 }
 
-static bool holds(const Forest *forest, const Node *node, const Key *key) {
-    return aabb_contains(aabb_around(node->center, vec3_splat(node_reach(node, forest->kind))),
-                         key->box);
+static bool is_centered_in(const Node *node, const Key *key, double slack) {
+    return aabb_contains(aabb_around(node->center, vec3_splat(node->half + slack)),
+                         (Aabb){key->center, key->center});
+}
+
+static float greater(float a, float b) {
+    return a > b ? a : b;
 }
 
 static Vec3 step_toward(Vec3 from, int octant, double step) {
@@ -88,24 +111,21 @@ static void unlink_item(Forest *forest, ItemId id) {
 }
 
 static bool suits_a_child(const Node *node, const Key *key) {
-    return node->is_split && key->half <= node->half / 4;
+    return node->is_split && key->half <= node->half / 2;
 }
 
-// The child that should hold the item, made if need be; or 0 if the item stays in `parent`.
+// The child of `parent` that is to hold the item, made if need be.
 static NodeId child_for(Forest *forest, NodeId parent, const Key *key) {
-    const Node *node = node_at(forest, parent);
-    if (!suits_a_child(node, key))
-        return 0;
+    Node *node = node_at(forest, parent);
     int octant = node_octant(node, key->center);
-    NodeId child = node->children[octant];
-    if (child)
-        return holds(forest, node_at(forest, child), key) ? child : 0;
-    Node made = {step_toward(node->center, octant, node->half / 2), .half = node->half / 2};
-    if (!holds(forest, &made, key))
-        return 0;
-    child = new_node(forest, made);
-    adopt(forest, parent, octant, child);
-    return child;
+    if (!node->children[octant]) {
+        Node made = {step_toward(node->center, octant, node->half / 2), .half = node->half / 2};
+        adopt(forest, parent, octant, new_node(forest, made));
+    }
+    Node *child = node_at(forest, node->children[octant]);
+    child->overhang = greater(child->overhang, key->overhang);
+    node->child_overhang = greater(node->child_overhang, key->overhang);
+    return node->children[octant];
 }
 
 // A child that is still crowded splits at its next insertion.
@@ -119,10 +139,11 @@ static void split_if_crowded(Forest *forest, const Spot *spots, NodeId node_id) 
     for (ItemId id = node->first, next; id; id = next) {
         next = forest->links.items[id].next;
         Key key = key_of(forest, &spots[id]);
-        NodeId child = child_for(forest, node_id, &key);
-        if (child) {
+        // An item that has moved out since it was filed is about to be filed again.
+        if (suits_a_child(node, &key) && is_centered_in(node, &key, DRIFT * key.half) &&
+            key.overhang <= node->overhang) {
             unlink_item(forest, id);
-            link_item(forest, child, id);
+            link_item(forest, child_for(forest, node_id, &key), id);
         }
     }
 }
@@ -133,20 +154,21 @@ static void grow_root(Forest *forest, Octree *tree, const Key *key) {
         tree->root = new_node(forest, (Node){center, .half = 1});
     }
     for (;;) {
-        Node root = *node_at(forest, tree->root);
-        if (vec3_max_abs(vec3_sub(key->center, root.center)) <= root.half &&
-            key->half <= root.half / 2 && holds(forest, &root, key))
+        Node *root = node_at(forest, tree->root);
+        if (is_centered_in(root, key, 0) && key->half <= root->half) {
+            root->overhang = greater(root->overhang, key->overhang);
             return;
-        int octant = node_octant(&root, key->center);
-        Node grown = {step_toward(root.center, octant, root.half), .half = root.half * 2};
-        if (root.is_split) {
-            grown.is_split = true;
-            NodeId parent = new_node(forest, grown);
+        }
+        int octant = node_octant(root, key->center);
+        Vec3 center = step_toward(root->center, octant, root->half);
+        if (root->is_split) {
+            NodeId parent = new_node(forest, (Node){center, root->half * 2, root->overhang,
+                                                    root->overhang, .is_split = true});
             adopt(forest, parent, octant ^ 7, tree->root);
             tree->root = parent;
         } else {
-            node_at(forest, tree->root)->center = grown.center;
-            node_at(forest, tree->root)->half = grown.half;
+            root->center = center;
+            root->half *= 2;
         }
     }
 }
@@ -171,6 +193,7 @@ static bool merge_children(Forest *forest, NodeId node_id) {
     }
     memset(node->children, 0, sizeof node->children);
     node->occupied = 0;
+    node->child_overhang = 0;
     node->is_split = count > MERGE_UP_TO;
     return true;
 }
@@ -216,27 +239,32 @@ void octree_remove(Forest *forest, Octree *tree, ItemId id) {
     shrink_root(forest, tree);
 }
 
+static bool can_stay(const Node *node, const Key *key) {
+    return is_centered_in(node, key, DRIFT * key->half) && key->overhang <= node->overhang &&
+           !suits_a_child(node, key);
+}
+
 Status octree_file(Forest *forest, Octree *tree, Allocator *allocator, const Spot *spots,
                    ItemId id) {
     Key key = key_of(forest, &spots[id]);
     NodeId node = forest->links.items[id].node;
-    if (node && node != tree->outside && holds(forest, node_at(forest, node), &key) &&
-        !suits_a_child(node_at(forest, node), &key))
+    if (node && node != tree->outside && key.half < INFINITY &&
+        can_stay(node_at(forest, node), &key))
         return STATUS_OK;
     // Enough to grow the root all the way, and then to make a leaf and split it.
     if (!reserve_nodes(forest, allocator, OCTREE_MAX_DEPTH + 10))
         return STATUS_NO_MEMORY;
     octree_remove(forest, tree, id);
 
-    if (!aabb_contains(aabb_around(vec3_splat(0), vec3_splat(FARTHEST_BOUND)), key.box)) {
+    if (key.half == INFINITY) {
         if (!tree->outside)
             tree->outside = new_node(forest, (Node){0});
         link_item(forest, tree->outside, id);
         return STATUS_OK;
     }
     grow_root(forest, tree, &key);
-    for (NodeId child = tree->root; child; child = child_for(forest, node, &key))
-        node = child;
+    for (node = tree->root; suits_a_child(node_at(forest, node), &key);)
+        node = child_for(forest, node, &key);
     link_item(forest, node, id);
     split_if_crowded(forest, spots, node);
     return STATUS_OK;

@@ -16,6 +16,8 @@ typedef uint32_t NodeId; // 0 is none
 typedef struct Node {
     Vec3 center;
     double half; // a power of two
+    // At least how far outside it the items at or below it reach, and the same for its children.
+    float overhang, child_overhang;
     NodeId children[8];
     NodeId parent; // also links the free nodes
     ItemId first;
@@ -50,9 +52,9 @@ static inline Aabb spot_bounds(const Spot *spot) {
     return aabb_translate(spot->form->extent, spot->position);
 }
 
-// How far from its centre a node's items can reach.
-static inline double node_reach(const Node *node, TreeKind kind) {
-    return node->half * (kind == BY_BOUNDS ? 1.5 : 1.125);
+// Holds all the items at or below it.
+static inline Aabb node_bounds(const Node *node) {
+    return aabb_around(node->center, vec3_splat(node->half + node->overhang));
 }
 
 // Bits 0, 1 and 2 are set for the high side along x, y and z.

@@ -4,7 +4,9 @@
 #include "world/search.h"
 
 enum {
-    BINS_PER_ITEM = 2,
+    BINS_PER_ITEM = 4,
+    CANDIDATE_BATCH = 64,
+    GLANCE = 2,
     SEARCH_COST = 16,  // a search of the octrees costs about as much as binning this many items
     MOST_CROWDED = 64, // beyond this many to a bin, the octrees do better
 };
@@ -18,19 +20,34 @@ static LayerMask partners_of(PairLayers layers, const Spot *spot) {
            (is_in(layers.second, spot) ? layers.first : 0);
 }
 
+static bool items_intersect(const World *world, ItemId older, ItemId newer) {
+    const Spot *a = &world->spots[older], *b = &world->spots[newer];
+    // Spheres, the usual crowd, are built only if they are too near touching to tell.
+    if (a->form->shape.kind == &sphere_kind && b->form->shape.kind == &sphere_kind) {
+        Vec3 between = vec3_add(vec3_sub(a->position, b->position),
+                                vec3_sub(a->form->offset, b->form->offset));
+        double reach = a->form->shape.radius + b->form->shape.radius;
+        double gap = vec3_length(between) - reach;
+        double size = reach + vec3_max_abs(a->position) + vec3_max_abs(b->position);
+        if (fabs(gap) > 1e-9 * size + 1e-9 * vec3_max_abs(a->form->offset))
+            return gap < 0;
+    }
+    Shape older_storage, newer_storage;
+    return shape_intersects(world_shape(world, older, &older_storage),
+                            world_shape(world, newer, &newer_storage));
+}
+
 static Status test_pair(World *world, PairLayers layers, ItemId a, ItemId b) {
     bool is_in_order = world_added_before(world, a, b);
-    ItemId older = is_in_order ? a : b, newer = is_in_order ? b : a;
-    Shape older_storage, newer_storage;
+    ItemId older = is_in_order ? a : b, newer = a ^ b ^ older;
     world->stats.shapes_tested++;
-    if (!shape_intersects(world_shape(world, older, &older_storage),
-                          world_shape(world, newer, &newer_storage)))
+    if (!items_intersect(world, older, newer))
         return STATUS_OK;
     if (found_count(world) >= MAX_PAIRS)
         return STATUS_TOO_LARGE;
     if (is_in(layers.first, &world->spots[older]) && is_in(layers.second, &world->spots[newer]))
-        return found_add(world, (Found){found_rank(world, older), older, newer});
-    return found_add(world, (Found){found_rank(world, newer), newer, older});
+        return found_add(world, found_pair(world, older, newer));
+    return found_add(world, found_pair(world, newer, older));
 }
 
 Status pairs_mark(World *world, IdArray *ids, ItemId id) {
@@ -148,41 +165,73 @@ static Status bin_narrow_items(World *world, LayerMask layers, IdArray *marked, 
     return bins_sort(bins, &world->grid, width, BINS_PER_ITEM);
 }
 
-static Status test_candidates(World *world, PairLayers layers, ItemId a, ItemId b) {
-    const Spot *first = &world->spots[a], *second = &world->spots[b];
-    if (!is_in(partners_of(layers, first), second) ||
-        !aabb_overlaps(aabb_pad(spot_bounds(first)), spot_bounds(second)))
-        return STATUS_OK;
-    return test_pair(world, layers, a, b);
+// Pairs whose middles are near enough. They wait here, so that their cache misses overlap.
+typedef struct Candidates {
+    World *world;
+    PairLayers layers;
+    ItemId ids[CANDIDATE_BATCH + GLANCE][2];
+} Candidates;
+
+static Status test_candidates(const Candidates *candidates, size_t count) {
+    World *world = candidates->world;
+    for (size_t i = 0; i < count; i++) {
+        PREFETCH(&world->spots[candidates->ids[i][0]]);
+        PREFETCH(&world->spots[candidates->ids[i][1]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        ItemId a = candidates->ids[i][0], b = candidates->ids[i][1];
+        Aabb first = aabb_pad(spot_bounds(&world->spots[a])),
+             second = spot_bounds(&world->spots[b]);
+        if (is_in(partners_of(candidates->layers, &world->spots[a]), &world->spots[b]) &&
+            boxes_meet(&first, &second))
+            TRY(test_pair(world, candidates->layers, a, b));
+    }
+    return STATUS_OK;
 }
 
-ALWAYS_INLINE Status test_run(World *world, PairLayers layers, const BinEntry *entry, BinRun run,
-                              Vec3 reach) {
-    for (; run.at < run.end; run.at++) {
-        Vec3 gap = vec3_abs(vec3_sub(run.at->point, entry->point));
-        if (UNLIKELY((gap.x <= reach.x) & (gap.y <= reach.y) & (gap.z <= reach.z)))
-            TRY(test_candidates(world, layers, entry->id, run.at->id));
-    }
+// Most runs are no longer than a glance, so reading that many whatever the length spares a branch
+// that would often mispredict.
+ALWAYS_INLINE Status scan_run(Candidates *candidates, size_t *count, const BinEntry *entry,
+                              BinRun run, Vec3 reach) {
+    do {
+        for (int i = 0; i < GLANCE; i++) {
+            Vec3 gap = vec3_abs(vec3_sub(run.at[i].point, entry->point));
+            candidates->ids[*count][0] = entry->id;
+            candidates->ids[*count][1] = run.at[i].id;
+            *count += (gap.x <= reach.x) & (gap.y <= reach.y) & (gap.z <= reach.z) &
+                      (run.at + i < run.end);
+        }
+        if (UNLIKELY(*count >= CANDIDATE_BATCH)) {
+            TRY(test_candidates(candidates, *count));
+            *count = 0;
+        }
+        run.at += GLANCE;
+    } while (UNLIKELY(run.at < run.end));
     return STATUS_OK;
 }
 
 // Each entry looks at half of the bins around it, and the other half look at it.
-static Status test_bins(World *world, PairLayers layers, const Bins *bins) {
-    const Grid *grid = &world->grid;
-    uint32_t row = bins->strides[grid->axes[1]], slice = bins->strides[2];
+static Status test_bins(World *world, PairLayers layers, const Bins *shared_bins) {
+    const Bins bins = *shared_bins; // a copy, which the stores below cannot alias
+    uint32_t row = bins.strides[world->grid.axes[1]], slice = bins.strides[2];
     const uint32_t runs[] = {row - 1, slice - row - 1, slice - 1, slice + row - 1};
-    size_t run_count = grid->axis_count == 2 ? 1 : COUNT_OF(runs);
-    Vec3 reach = vec3(bins->width, bins->strides[1] ? bins->width : INFINITY,
-                      bins->strides[2] ? bins->width : INFINITY);
-    world->stats.cells_visited += bins->entries.count * (2 + 3 * run_count);
-    for (size_t i = 0; i < bins->entries.count; i++) {
-        const BinEntry *entry = &bins->entries.items[i];
-        BinRun own = {entry + 1, bins_run(bins, entry->bin, 2).end};
-        TRY(test_run(world, layers, entry, own, reach));
+    size_t run_count = world->grid.axis_count == 2 ? 1 : COUNT_OF(runs);
+    Vec3 reach = vec3(bins.width, bins.strides[1] ? bins.width : INFINITY,
+                      bins.strides[2] ? bins.width : INFINITY);
+    world->stats.cells_visited += bins.entries.count * (2 + 3 * run_count);
+    Candidates candidates;
+    candidates.world = world;
+    candidates.layers = layers;
+    size_t count = 0;
+    for (size_t i = 0; i < bins.entries.count; i++) {
+        const BinEntry *entry = &bins.entries.items[i];
+        BinRun own = {entry + 1, bins_run(&bins, entry->bin, 2).end};
+        TRY(scan_run(&candidates, &count, entry, own, reach));
         for (size_t r = 0; r < run_count; r++)
-            TRY(test_run(world, layers, entry, bins_run(bins, entry->bin + runs[r], 3), reach));
+            TRY(scan_run(&candidates, &count, entry, bins_run(&bins, entry->bin + runs[r], 3),
+                         reach));
     }
-    return STATUS_OK;
+    return test_candidates(&candidates, count);
 }
 
 Status pairs_find_all(World *world, PairLayers layers, IdArray *marked) {

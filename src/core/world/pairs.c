@@ -112,7 +112,7 @@ static Status apply_filters(World *world, const Filter filters[2]) {
         bool is_accepted;
         TRY(accepts_pair(world, filters, pair.id, pair.other, &is_accepted));
         if (!is_accepted) {
-            pair = (Found){found_rank(world, pair.other), pair.other, pair.id};
+            pair = found_pair(world, pair.other, pair.id);
             TRY(accepts_pair(world, filters, pair.id, pair.other, &is_accepted));
         }
         if (is_accepted)

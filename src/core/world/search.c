@@ -25,12 +25,6 @@ static Status catch_up(World *world, int index, TreeKind kind) {
     return STATUS_OK;
 }
 
-// Without branches, which would be hard to predict.
-ALWAYS_INLINE bool boxes_meet(const Aabb *a, const Aabb *b) {
-    return (a->min.x <= b->max.x) & (b->min.x <= a->max.x) & (a->min.y <= b->max.y) &
-           (b->min.y <= a->max.y) & (a->min.z <= b->max.z) & (b->min.z <= a->max.z);
-}
-
 ALWAYS_INLINE bool reaches(const Search *search, const Aabb *box) {
     return boxes_meet(&search->bounds, box) && (!search->reaches || search->reaches(search, box));
 }
@@ -48,7 +42,10 @@ ALWAYS_INLINE Status consider(Search *search, TreeKind kind, ItemId id) {
 
 ALWAYS_INLINE Status consider_node(Search *search, const Forest *forest, const Node *node) {
     search->world->stats.cells_visited++;
-    for (ItemId id = node->first; id; id = forest->links.items[id].next)
+    const NodeLink *links = forest->links.items;
+    for (ItemId id = node->first; id; id = links[id].next)
+        PREFETCH(&search->world->spots[id]);
+    for (ItemId id = node->first; id; id = links[id].next)
         TRY(consider(search, forest->kind, id));
     return STATUS_OK;
 }
@@ -59,8 +56,8 @@ ALWAYS_INLINE unsigned sides_met(double min, double max, double center, double o
     return (min <= center + overhang ? low_side : 0) | (max >= center - overhang ? ~low_side : 0);
 }
 
-ALWAYS_INLINE unsigned children_met(const Node *node, TreeKind kind, const Aabb *box) {
-    double overhang = (node_reach(node, kind) - node->half) / 2;
+ALWAYS_INLINE unsigned children_met(const Node *node, const Aabb *box) {
+    double overhang = node->child_overhang;
     return node->occupied & sides_met(box->min.x, box->max.x, node->center.x, overhang, 0x55) &
            sides_met(box->min.y, box->max.y, node->center.y, overhang, 0x33) &
            sides_met(box->min.z, box->max.z, node->center.z, overhang, 0x0F);
@@ -80,12 +77,12 @@ static Status search_tree(Search *search, const Forest *forest, const Octree *tr
     stack[0] = tree->root;
     for (int depth = tree->root ? 1 : 0; depth > 0 && !search->is_done;) {
         const Node *node = &forest->nodes.items[stack[--depth]];
-        Aabb box = aabb_around(node->center, vec3_splat(node_reach(node, forest->kind)));
+        Aabb box = node_bounds(node);
         if (!reaches(search, &box))
             continue;
         TRY(consider_node(search, forest, node));
         int farthest = node_octant(node, search->start) ^ 7;
-        unsigned left = mirror(children_met(node, forest->kind, &search->bounds), farthest);
+        unsigned left = mirror(children_met(node, &search->bounds), farthest);
         for (; left; left &= left - 1)
             stack[depth++] = node->children[lowest_bit(left) ^ farthest];
     }

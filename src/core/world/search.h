@@ -21,10 +21,16 @@ typedef struct Search {
 // Fails only if a visit does.
 Status search_run(Search *search, TreeKind kind);
 
-// Grows a box by more than the rounding of a sum as large as its own coordinates.
+// aabb_overlaps without branches, which would be hard to predict.
+ALWAYS_INLINE bool boxes_meet(const Aabb *a, const Aabb *b) {
+    return (a->min.x <= b->max.x) & (b->min.x <= a->max.x) & (a->min.y <= b->max.y) &
+           (b->min.y <= a->max.y) & (a->min.z <= b->max.z) & (b->min.z <= a->max.z);
+}
+
+// Grows a box by more than the rounding that the exact tests allow at its distance from zero.
 static inline Aabb aabb_pad(Aabb box) {
-    return (Aabb){vec3_add_scaled(box.min, vec3_abs(box.min), -8 * DBL_EPSILON),
-                  vec3_add_scaled(box.max, vec3_abs(box.max), 8 * DBL_EPSILON)};
+    double farthest = max_of(vec3_max_abs(box.min), vec3_max_abs(box.max));
+    return aabb_expand(box, 16 * DBL_EPSILON * min_of(farthest, 16 * MAX_COORDINATE));
 }
 
 // The box to search for what a shape may touch.

@@ -34,7 +34,7 @@ static Status visit(Search *search, ItemId id) {
 
 Status world_sweep(World *world, const Shape *shape, Vec3 motion, const Filter *filter,
                    ItemSweepHit *hit) {
-    Aabb bounds = search_bounds(shape);
+    Aabb bounds = aabb_expand(search_bounds(shape), 16 * DBL_EPSILON * vec3_max_abs(motion));
     SweepSearch sweep = {
         beam_begin(world, filter, aabb_center(bounds), motion, aabb_half_extents(bounds), 1),
         .shape = shape};

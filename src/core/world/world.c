@@ -1,6 +1,6 @@
 #include "world/world.h"
 
-enum { SMALLEST_JOURNAL = 16, MEMBERS_PER_JOURNAL_ENTRY = 4 };
+enum { SMALLEST_JOURNAL = 16, MEMBERS_PER_JOURNAL_ENTRY = 4, MOVE_BATCH = 256 };
 
 void world_init(World *world, Allocator *allocator, const WorldOptions *options) {
     memset(world, 0, sizeof *world);
@@ -32,6 +32,7 @@ void world_destroy(World *world) {
     layers_truncate(&world->layer_names, allocator, 0);
     array_free(allocator, &world->found);
     array_free(allocator, &world->sorting);
+    array_free(allocator, &world->piles);
     memory_free(allocator, world->grid.buckets);
     memory_free(allocator, world->spots);
     memory_free(allocator, world->items);
@@ -171,8 +172,10 @@ Status world_add(World *world, const ItemSpec *spec, const char **refusal) {
     else
         world->id_limit++;
     world->count++;
-    *spot = (Spot){spec->position, .generation = spot->generation + 1, .flags = SPOT_PRESENT};
-    world->items[id] = (Item){.order = ++world->items_added};
+    uint64_t order = ++world->items_added;
+    *spot = (Spot){spec->position, .generation = (uint32_t)order, .era = (uint16_t)(order >> 32),
+                   .flags = SPOT_PRESENT};
+    world->items[id] = (Item){0};
     grid_insert(&world->grid, world->spots, id);
     join_layer(world, id, spec->layer);
     apply_spec(world, id, spec, form);
@@ -205,9 +208,42 @@ Status world_set_rotation(World *world, ItemId id, Quat rotation) {
     return world_configure(world, id, &spec, &refusal);
 }
 
+// Few items change cell, and which is hard to predict. So they are listed without a branch, and
+// refiled together once their buckets are on their way to the cache.
+static void set_some_positions(World *world, const ItemId *ids, const Points *positions,
+                               size_t first, size_t end) {
+    const Grid grid = world->grid; // a copy, which the stores below cannot alias
+    Spot *spots = world->spots;
+    ItemId strays[MOVE_BATCH];
+    size_t stray_count = 0;
+    for (size_t i = first; i < end; i++) {
+        Spot *spot = &spots[ids[i]];
+        Vec3 position = points_at(positions, i);
+        spot->flags &= (uint8_t)~SPOT_GROUNDED;
+        if (vec3_equal(spot->position, position))
+            continue;
+        spot->position = position;
+        world_note_change(world, ids[i]);
+        uint64_t cell = cell_key(grid_cell(&grid, position));
+        strays[stray_count] = ids[i];
+        stray_count += ((cell ^ spot->cell) | (cell ^ spot->filed_cell)) != 0;
+    }
+    uint64_t cells[MOVE_BATCH];
+    for (size_t i = 0; i < stray_count; i++) {
+        const Spot *spot = &spots[strays[i]];
+        cells[i] = cell_key(grid_cell(&grid, spot->position));
+        PREFETCH(grid_bucket(&grid, cells[i]));
+        PREFETCH(grid_bucket(&grid, spot->filed_cell));
+        PREFETCH(&spots[spot->next]);
+        PREFETCH(&spots[spot->previous]);
+    }
+    for (size_t i = 0; i < stray_count; i++)
+        world->stats.refiles += grid_update(&world->grid, spots, strays[i], cells[i]);
+}
+
 void world_set_positions(World *world, const ItemId *ids, const Points *positions) {
-    for (size_t i = 0; i < positions->count; i++)
-        world_set_position(world, ids[i], points_at(positions, i));
+    for (size_t at = 0; at < positions->count; at += MOVE_BATCH)
+        set_some_positions(world, ids, positions, at, smaller(at + MOVE_BATCH, positions->count));
 }
 
 static bool free_id_if_unused(World *world, ItemId id) {

@@ -14,6 +14,10 @@ enum { MAX_ITEMS = 1 << 24 };
 
 typedef ARRAY(ItemId) IdArray;
 
+static inline size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
 typedef struct Layer {
     IdArray members; // in no order
     // A ring of the ids that last changed. A reader that falls behind goes through the members.
@@ -57,7 +61,8 @@ typedef struct World {
 
     FoundArray found; // a stack, for a filter's test may query too
     size_t found_base;
-    FoundArray sorting;
+    FoundArray sorting; // these two are for found_sort
+    ARRAY(uint32_t) piles;
 
     // Each of these is NULL until first used, and begins with a Shared.
     struct Bins *bins;
@@ -184,8 +189,13 @@ static inline bool world_is_convex(const World *world, ItemId id) {
     return world->spots[id].form->shape.kind->family == FAMILY_CONVEX;
 }
 
+// Counts from 1, in order of adding.
+static inline uint64_t world_order(const World *world, ItemId id) {
+    return (uint64_t)world->spots[id].era << 32 | world->spots[id].generation;
+}
+
 static inline bool world_added_before(const World *world, ItemId a, ItemId b) {
-    return world->items[a].order < world->items[b].order;
+    return world_order(world, a) < world_order(world, b);
 }
 
 static inline Vec3 world_up(const World *world) {
