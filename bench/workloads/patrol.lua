@@ -11,7 +11,7 @@ local Patrol = { RANGE = 8, FOV = math.rad(120), EYE = 1.7 }
 Patrol.__index = Patrol
 
 local TEAMS = { "red", "blue" }
-local FALL = -0.05 -- a frame's share of gravity
+local FALL = -0.1 -- a frame's share of gravity
 
 ---@param item integer
 ---@return integer
@@ -42,7 +42,7 @@ function Patrol.new(ground, options, body)
     world:add(i, body, {
       layer = TEAMS[team],
       origin = { 0, 0, 0 },
-      position = { x, scenes.height(x, z) + 0.2, z },
+      position = { x, scenes.height(x, z) + 0.05, z },
       facing = { motions[3 * i - 2], 0, motions[3 * i] },
       eye = Patrol.EYE,
       blocked_by = "level",
