@@ -74,26 +74,26 @@ typedef struct Float4 {
     float lanes[4];
 } Float4;
 
-ALWAYS_INLINE Float4 float4_set(float a, float b, float c, float d) {
+static inline Float4 float4_set(float a, float b, float c, float d) {
     return (Float4){{a, b, c, d}};
 }
 
-ALWAYS_INLINE Float4 float4_splat(float value) {
+static inline Float4 float4_splat(float value) {
     return float4_set(value, value, value, value);
 }
 
-ALWAYS_INLINE Float4 float4_load(const float *from) {
+static inline Float4 float4_load(const float *from) {
     Float4 a;
     memcpy(a.lanes, from, sizeof a.lanes);
     return a;
 }
 
-ALWAYS_INLINE void float4_store(float *to, Float4 a) {
+static inline void float4_store(float *to, Float4 a) {
     memcpy(to, a.lanes, sizeof a.lanes);
 }
 
 #define DEFINE_LANEWISE(name, expression)                                                          \
-    ALWAYS_INLINE Float4 name(Float4 left, Float4 right) {                                         \
+    static inline Float4 name(Float4 left, Float4 right) {                                         \
         for (int i = 0; i < 4; i++) {                                                              \
             float a = left.lanes[i], b = right.lanes[i];                                           \
             left.lanes[i] = (expression);                                                          \
@@ -108,18 +108,18 @@ DEFINE_LANEWISE(float4_div, a / b)
 DEFINE_LANEWISE(float4_min, a < b ? a : b)
 DEFINE_LANEWISE(float4_max, a > b ? a : b)
 
-ALWAYS_INLINE Float4 float4_abs(Float4 a) {
+static inline Float4 float4_abs(Float4 a) {
     return float4_set(fabsf(a.lanes[0]), fabsf(a.lanes[1]), fabsf(a.lanes[2]), fabsf(a.lanes[3]));
 }
 
-ALWAYS_INLINE unsigned float4_at_most(Float4 a, Float4 b) {
+static inline unsigned float4_at_most(Float4 a, Float4 b) {
     unsigned bits = 0;
     for (int i = 0; i < 4; i++)
         bits |= (unsigned)(a.lanes[i] <= b.lanes[i]) << i;
     return bits;
 }
 
-ALWAYS_INLINE void float4_truncate(int32_t *whole, Float4 a) {
+static inline void float4_truncate(int32_t *whole, Float4 a) {
     for (int i = 0; i < 4; i++)
         whole[i] = (int32_t)a.lanes[i];
 }

@@ -7,12 +7,19 @@
 
 #define KERNEL_TARGET
 
+// Forcing plain C inline makes a huge function that takes long to compile.
+#ifdef PLAIN_FLOAT4
+#define KERNEL_INLINE static inline
+#else
+#define KERNEL_INLINE ALWAYS_INLINE
+#endif
+
 typedef struct Float8 {
     Float4 first, second;
 } Float8;
 
 #define DEFINE_FLOAT8(operation)                                                                   \
-    ALWAYS_INLINE Float8 float8_##operation(Float8 a, Float8 b) {                                  \
+    KERNEL_INLINE Float8 float8_##operation(Float8 a, Float8 b) {                                  \
         return (Float8){float4_##operation(a.first, b.first),                                      \
                         float4_##operation(a.second, b.second)};                                   \
     }
@@ -23,33 +30,33 @@ DEFINE_FLOAT8(mul)
 DEFINE_FLOAT8(min)
 DEFINE_FLOAT8(max)
 
-ALWAYS_INLINE Float8 float8_join(Float4 first, Float4 second) {
+KERNEL_INLINE Float8 float8_join(Float4 first, Float4 second) {
     return (Float8){first, second};
 }
 
-ALWAYS_INLINE Float8 float8_splat(float value) {
+KERNEL_INLINE Float8 float8_splat(float value) {
     return (Float8){float4_splat(value), float4_splat(value)};
 }
 
-ALWAYS_INLINE Float8 float8_load(const float *from) {
+KERNEL_INLINE Float8 float8_load(const float *from) {
     return (Float8){float4_load(from), float4_load(from + 4)};
 }
 
-ALWAYS_INLINE void float8_store(float *to, Float8 a) {
+KERNEL_INLINE void float8_store(float *to, Float8 a) {
     float4_store(to, a.first);
     float4_store(to + 4, a.second);
 }
 
-ALWAYS_INLINE Float8 float8_abs(Float8 a) {
+KERNEL_INLINE Float8 float8_abs(Float8 a) {
     return (Float8){float4_abs(a.first), float4_abs(a.second)};
 }
 
-ALWAYS_INLINE unsigned float8_at_most(Float8 a, Float8 b) {
+KERNEL_INLINE unsigned float8_at_most(Float8 a, Float8 b) {
     return float4_at_most(a.first, b.first) | float4_at_most(a.second, b.second) << 4;
 }
 
 // Picks from the sixteen lanes of `low` and `high`.
-ALWAYS_INLINE Float8 float8_pick(Float8 low, Float8 high, const uint8_t at[8]) {
+KERNEL_INLINE Float8 float8_pick(Float8 low, Float8 high, const uint8_t at[8]) {
     float lanes[16];
     float8_store(lanes, low);
     float8_store(lanes + 8, high);
@@ -59,7 +66,7 @@ ALWAYS_INLINE Float8 float8_pick(Float8 low, Float8 high, const uint8_t at[8]) {
 
 // Writes out the depth_key and link of each lane where entry <= exit, deepest first, and returns
 // their number. Either array has room for eight.
-ALWAYS_INLINE size_t float8_sort_links(Float8 entry, Float8 exit, const uint32_t *from,
+KERNEL_INLINE size_t float8_sort_links(Float8 entry, Float8 exit, const uint32_t *from,
                                        uint32_t *keys, uint32_t *links) {
     float depths[8];
     float8_store(depths, entry);

@@ -6,6 +6,7 @@
 #include <immintrin.h>
 
 #define KERNEL_TARGET TARGET_AVX2
+#define KERNEL_INLINE TARGET_AVX2 ALWAYS_INLINE
 
 typedef __m256 Float8;
 
@@ -19,15 +20,15 @@ typedef __m256 Float8;
 #define float8_max _mm256_max_ps
 #define float8_join _mm256_setr_m128
 
-KERNEL_TARGET ALWAYS_INLINE Float8 float8_abs(Float8 a) {
+KERNEL_INLINE Float8 float8_abs(Float8 a) {
     return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a);
 }
 
-KERNEL_TARGET ALWAYS_INLINE unsigned float8_at_most(Float8 a, Float8 b) {
+KERNEL_INLINE unsigned float8_at_most(Float8 a, Float8 b) {
     return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
 }
 
-KERNEL_TARGET ALWAYS_INLINE Float8 float8_pick(Float8 low, Float8 high, const uint8_t at[8]) {
+KERNEL_INLINE Float8 float8_pick(Float8 low, Float8 high, const uint8_t at[8]) {
     __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)at));
     return _mm256_blendv_ps(_mm256_permutevar8x32_ps(low, lanes),
                             _mm256_permutevar8x32_ps(high, lanes),
@@ -39,9 +40,8 @@ KERNEL_TARGET ALWAYS_INLINE Float8 float8_pick(Float8 low, Float8 high, const ui
     _mm256_blend_epi32(_mm256_max_epi32(keys, other), _mm256_min_epi32(keys, other), lesser)
 
 // As in float8_pair.h, by Batcher's bitonic network.
-KERNEL_TARGET ALWAYS_INLINE size_t float8_sort_links(Float8 entry, Float8 exit,
-                                                     const uint32_t *from, uint32_t *keys,
-                                                     uint32_t *links) {
+KERNEL_INLINE size_t float8_sort_links(Float8 entry, Float8 exit, const uint32_t *from,
+                                       uint32_t *keys, uint32_t *links) {
     enum { NEIGHBOUR = 0xB1, PAIR = 0x4E, MIRROR = 0x1B };
     const __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
     const __m256i reversed = _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0);

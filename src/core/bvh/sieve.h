@@ -5,8 +5,6 @@
 #include "bvh/bvh.h"
 #include "bvh/search.h"
 
-#define KERNEL_INLINE KERNEL_TARGET ALWAYS_INLINE
-
 // The depths at which the ray enters and leaves each child's box. It misses those it leaves first.
 typedef struct Passage {
     Float8 entry, exit;

@@ -1,4 +1,4 @@
-// Ray traversal, written once. Each kernel includes it after defining Float8 and KERNEL_TARGET.
+// Ray traversal, written once. A kernel defines Float8 and the KERNEL_ macros, then includes this.
 // No kernel fuses or reorders an operation, so all of them visit the same boxes in the same order.
 #ifndef THUD_BVH_TRAVERSE_H
 #define THUD_BVH_TRAVERSE_H
