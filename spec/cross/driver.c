@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bvh/bvh.h"
+#include "bvh/kernels.h"
 #include "move/follow.h"
 #include "move/walk.h"
 #include "shape/heightfield.h"
@@ -92,8 +92,9 @@ static void hash_number(Run *run, double number) {
 }
 
 static void hash_point(Run *run, Vec3 point) {
-    for (int axis = 0; axis < 3; axis++)
-        hash_number(run, vec3_at(point, axis));
+    hash_number(run, point.x);
+    hash_number(run, point.y);
+    hash_number(run, point.z);
 }
 
 static bool hash_verdict(Run *run, bool is_hit) {
@@ -273,7 +274,7 @@ static void move_crowd(Run *run, const Shape *ground, Mover *move, const char *n
 int main(void) {
     static Run run;
     run.allocator = allocator_system();
-    printf("%s\n", bvh_choose_kernel()->name);
+    printf("%s\n", kernel_choose()->name);
     make_shapes(&run);
 
     cast_rays(&run, &run.mesh);
