@@ -82,6 +82,16 @@ for _, mover in ipairs { "walk", "slide" } do
         end
       end)
 
+      it("comes out of a wall that is thinner than itself " .. name, function()
+        local stage = room(variant)
+        stage:block("wall", 0, 0, -9, 0.3, 9, 9)
+        stage:spawn(0, 0, 0)
+        for from, to in pairs { [-0.05] = -0.51, [0.1] = -0.51, [0.2] = 0.81 } do
+          stage:place("hero", from, 0, 4)
+          check.all_near({ to, SKIN, 4 }, { stage[mover](stage, 0, 0, 0) }, 1e-5)
+        end
+      end)
+
       it("is pushed by a door, and stays when it is trapped " .. name, function()
         local stage = room(variant)
         stage:block("door", -0.1, 0, -2, 0, 3, 2)
@@ -244,6 +254,15 @@ describe("slide", function()
 end)
 
 describe("walk", function()
+  it("stops a skin short of where a sweep touches", function()
+    local world = thud.world()
+    world:add("floor", thud.mesh { -9, 0, -9, 9, 0, -9, 0, 0, 9 })
+    local ball = thud.sphere(0, 10, 0, 0.5)
+    check.near(0.095, (select(2, world:sweep(ball, 0, -100, 0))))
+    world:add("ball", ball)
+    check.near(0.5 + SKIN, (select(2, world:walk("ball", 0, -100, 0))), 1e-8)
+  end)
+
   it("crouches with its feet in place, and stands where it fits", function()
     local stage = room()
     local world, crouched = stage.world, thud.capsule(0, 0.5, 0, 0, 0.7, 0, 0.5)

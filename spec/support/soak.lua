@@ -63,9 +63,10 @@ function Soak:next_motion()
   return pace * math.cos(self.heading), self.speed, pace * math.sin(self.heading)
 end
 
--- Nothing steep within a slow step, and nothing at all above the ankles.
+-- Ground straight below, nothing steep within a slow step, and nothing at all above the ankles.
 function Soak:is_in_the_open(x, y, z)
-  return not self.surroundings:set_position(x, y + HEIGHT / 2, z):intersects(self.steep)
+  return self.mesh:raycast(x, y, z, 0, -1, 0, RADIUS / 2)
+    and not self.surroundings:set_position(x, y + HEIGHT / 2, z):intersects(self.steep)
     and not self.headroom:set_position(x, y + 0.25 + HEIGHT / 2, z):intersects(self.mesh)
 end
 

@@ -5,6 +5,9 @@
 
 enum { MAX_ROUNDS = 8, MAX_EXITS = 8 };
 
+// The cosine below which two normals point against each other.
+#define OPPOSED (-0.9)
+
 typedef struct Overlaps {
     const Obstacle *deepest; // NULL if there is room all round
     double needed;           // the length of the push that the deepest alone asks for
@@ -135,6 +138,31 @@ static double longest_escape(const Body *body, const Overlaps *overlaps) {
                   1.01 * overlaps->rise);
 }
 
+// The two faces of a mesh's thin wall push a body that is between them against each other. No gap
+// so narrow is a room, so this takes the body's middle out through the nearer face.
+static bool leave_thin_wall(Body *body) {
+    const Walker *walker = body->world->walker;
+    const Obstacle *nearer = find_overlaps(body, false).deepest;
+    if (!nearer || nearer->triangle == NO_TRIANGLE)
+        return false;
+    double thickness;
+    Vec3 middle = vec3_add(body->position, body_middle(body, &thickness));
+    Vec3 inward = nearer->separation.normal;
+    double inside = vec3_dot(inward, vec3_sub(middle, nearer->separation.point));
+    for (size_t i = 0; i < walker->obstacles.count; i++) {
+        Obstacle *other = &walker->obstacles.items[i];
+        if (other->id != nearer->id || !obstacle_is_within(body, other, 0))
+            continue;
+        const Separation *face = &other->separation;
+        double width = inside + vec3_dot(face->normal, vec3_sub(middle, face->point));
+        if (vec3_dot(face->normal, inward) < OPPOSED && inside >= 0 && width <= thickness) {
+            body->position = vec3_add_scaled(body->position, inward, -inside - body->skin);
+            return gather(body, vec3_splat(0));
+        }
+    }
+    return false;
+}
+
 static bool clear_skin(Body *body, bool walks) {
     for (int round = 0; round < MAX_ROUNDS; round++) {
         Overlaps overlaps = find_overlaps(body, walks);
@@ -157,11 +185,15 @@ static bool clear_skin(Body *body, bool walks) {
     return false;
 }
 
+static void go_back(Body *body, Vec3 start) {
+    body->position = start;
+    gather(body, vec3_splat(0));
+}
+
 static bool clear_skin_or_stay(Body *body, bool walks) {
     Vec3 start = body->position;
     if (!clear_skin(body, walks)) {
-        body->position = start;
-        gather(body, vec3_splat(0));
+        go_back(body, start);
         return false;
     }
     // Planes can ask for more than the curved truth does, so take back what was not needed.
@@ -186,5 +218,10 @@ bool push_out(Body *body, bool walks) {
             return true;
     }
     body->skin = skin;
+
+    Vec3 start = body->position;
+    if (leave_thin_wall(body) && clear_skin_or_stay(body, walks))
+        return true;
+    go_back(body, start);
     return false;
 }

@@ -119,25 +119,30 @@ static bool snap(Body *body, Gait *gait, Vec3 start, double fall) {
     // A round body hangs below a ledge, but the drop is measured from the ledge.
     if (has_landed &&
         !(gait->footing.is_ledge && body_height_of(body, landed.footing.point) < height - reach)) {
-        gait->footing = landed.footing;
+        *gait = landed;
         return true;
     }
     body->position = crossed;
     return false;
 }
 
+// A stride that does not gain ground is tried again with steps as walls, and then not taken. As a
+// steady motion can only gain, the body cannot jitter between two places.
 static bool stride_on_ground(Body *body, Gait *gait, Vec3 level, double fall) {
     Vec3 start = body->position;
     Gait before = *gait;
-    if (!cross(body, gait, level, true))
-        return snap(body, gait, start, fall);
-    if (snap(body, gait, start, fall) && vec3_dot(vec3_sub(body->position, start), level) > 0)
-        return true;
-    // The step led nowhere, so it is a wall.
-    body->position = start;
-    *gait = before;
-    cross(body, gait, level, false);
-    return snap(body, gait, start, fall);
+    for (bool may_step = true;; may_step = false) {
+        bool has_stepped = cross(body, gait, level, may_step);
+        bool is_grounded = snap(body, gait, start, fall);
+        double gain = vec3_dot(vec3_sub(body->position, start), level);
+        if (has_stepped ? is_grounded && gain > 0 : !is_grounded || gain >= 0)
+            return is_grounded;
+        body->position = start;
+        gait->footing = before.footing;
+        if (!has_stepped)
+            return snap(body, gait, start, fall);
+        gait->met = before.met;
+    }
 }
 
 // Goes straight through the air, and returns what is left of the motion when it meets something.
