@@ -106,6 +106,55 @@ describe("where rounding decides", function()
     end)
   end)
 
+  it("a hull whose vertices are far from its own origin answers as one whose are near", function()
+    for_seeds(300, function(random)
+      local dice = bodies.dice(random, random:chance(0.5))
+      local shift, points, far_points = vec3(4e6, -3e6, 5e6), dice:points(8, 1.5), {}
+      for i, point in ipairs(points) do
+        far_points[i] = point + shift
+      end
+      local hull, other = thud.hull(points), bodies.make(dice, random:pick(bodies.kinds)).shape
+      local far_hull, far_other = thud.hull(far_points), moved(other, shift)
+      check.near(hull:distance(other), far_hull:distance(far_other), 1e-6, "distance")
+      check.near(hull:contact(other) or 0, far_hull:contact(far_other) or 0, 1e-6, "depth")
+      if not hull:intersects(other) then
+        local motion = vec3(random:point(3))
+        check.near(hull:sweep(other, motion) or 2, far_hull:sweep(far_other, motion) or 2, 1e-4)
+      end
+    end)
+  end)
+
+  it("the least and greatest numbers that a call accepts give a sound answer", function()
+    local sizes = { 0, 0, 5e-324, 1e-160, 1e-80, 1e-12, 1, 1, 1e12 }
+    for_seeds(1500, function(random)
+      local function vector()
+        local size = random:pick(sizes)
+        local x, y, z = random:point(1)
+        return vec3(x * size, y * random:pick { size, random:pick(sizes) }, z * size)
+      end
+      local function convex()
+        local size, kind = random:pick(sizes), random:integer(1, 4)
+        local shape = kind == 1 and thud.sphere(vector(), size)
+          or kind == 2 and thud.capsule(vector(), vector(), size)
+          or kind == 3 and thud.obb(vector(), size, random:pick(sizes), random:pick(sizes))
+          or thud.hull { vector(), vector(), vector(), vector() }
+        return shape:set_rotation(random:rotation()):set_scale(random:pick { 1, 1, 1e-12, 1e12 })
+      end
+      local a = convex()
+      local b = random:chance(0.3) and thud.mesh { vector(), vector(), vector() } or convex()
+      local distance = a:distance(b)
+      assert(distance >= 0 and distance < math.huge, "distance")
+      assert(a:intersects(b) == b:intersects(a), "not symmetric")
+      for _, touch in ipairs { { a:contact(b) }, { a:sweep(b, vector()) } } do
+        if touch[1] then
+          assert(touch[1] >= 0 and math.abs(touch[1] + touch[2] + touch[3] + touch[4]) < math.huge)
+          check.near(1, math.sqrt(touch[5] ^ 2 + touch[6] ^ 2 + touch[7] ^ 2), 1e-9, "normal")
+        end
+      end
+      assert(b:closest_point(vector()) < math.huge, "closest point")
+    end)
+  end)
+
   it("round hulls are parted by their contact, however deep", function()
     for_seeds(10, function(random)
       local points = {}
