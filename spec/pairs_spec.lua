@@ -174,6 +174,19 @@ describe("sweep", function()
     end
   end)
 
+  it("keeps a shape without thickness out of a seam that it stands on", function()
+    local needle, blade =
+      thud.capsule(0, 0, 0, 0, 1, 0, 0), thud.hull { -1, 0, 1, 1, 0, -1, 0, 1, 0 }
+    for _, shape in ipairs { needle, blade } do
+      local fraction, _, _, _, _, ny = shape:sweep(square(0), 0, -9, 0)
+      assert.same({ 0, 1 }, { fraction, ny })
+      assert.is_nil(shape:sweep(square(0), 0, 9, 0))
+      assert.is_nil(shape:sweep(square(0), 2, 0, -2))
+    end
+    assert.equal(0, (thud.sphere(0.5, 0.5, 0, 0):sweep(cube(0, 0, 0), 0, -9, 0)))
+    assert.is_nil(thud.sphere(0.5, 0.5, 0, 0):sweep(cube(0, 0, 0), 0, 9, 0))
+  end)
+
   it("stops flat boxes that meet in their own plane", function()
     local hit = { thud.aabb(0, 0, 0, 1, 1, 0):sweep(thud.aabb(3, 0, 0, 4, 1, 0), 4, 0, 0) }
     check.all_near({ 0.5, 3, 0.5, 0, -1, 0, 0 }, hit)

@@ -554,7 +554,8 @@ function Shape:raycast(origin_x, origin_y, origin_z, direction_x, direction_y, d
 ---@return integer? triangle
 function Shape:raycast(ray) end
 
----Every hit along the ray, nearest first. Pass `triangles` to have it filled with the triangle of each.
+---Every crossing of a mesh or heightfield, nearest first; a solid is an error. Pass `triangles` to
+---have it filled with the triangle of each.
 ---@param origin thud.Point
 ---@param direction thud.Point
 ---@param max? number
@@ -565,7 +566,8 @@ function Shape:raycast(ray) end
 ---@return integer[]? triangles
 function Shape:raycast_all(origin, direction, max, out, triangles) end
 
----Every hit along the ray, nearest first. Pass `triangles` to have it filled with the triangle of each.
+---Every crossing of a mesh or heightfield, nearest first; a solid is an error. Pass `triangles` to
+---have it filled with the triangle of each.
 ---@param origin_x number
 ---@param origin_y number
 ---@param origin_z number
@@ -578,7 +580,8 @@ function Shape:raycast_all(origin, direction, max, out, triangles) end
 ---@return integer[]? triangles
 function Shape:raycast_all(origin_x, origin_y, origin_z, direction, max, out, triangles) end
 
----Every hit along the ray, nearest first. Pass `triangles` to have it filled with the triangle of each.
+---Every crossing of a mesh or heightfield, nearest first; a solid is an error. Pass `triangles` to
+---have it filled with the triangle of each.
 ---@param origin thud.Point
 ---@param direction_x number
 ---@param direction_y number
@@ -591,7 +594,8 @@ function Shape:raycast_all(origin_x, origin_y, origin_z, direction, max, out, tr
 ---@return integer[]? triangles
 function Shape:raycast_all(origin, direction_x, direction_y, direction_z, max, out, triangles) end
 
----Every hit along the ray, nearest first. Pass `triangles` to have it filled with the triangle of each.
+---Every crossing of a mesh or heightfield, nearest first; a solid is an error. Pass `triangles` to
+---have it filled with the triangle of each.
 ---@param origin_x number
 ---@param origin_y number
 ---@param origin_z number
@@ -606,7 +610,8 @@ function Shape:raycast_all(origin, direction_x, direction_y, direction_z, max, o
 ---@return integer[]? triangles
 function Shape:raycast_all(origin_x, origin_y, origin_z, direction_x, direction_y, direction_z, max, out, triangles) end
 
----Every hit along the ray, nearest first. Pass `triangles` to have it filled with the triangle of each.
+---Every crossing of a mesh or heightfield, nearest first; a solid is an error. Pass `triangles` to
+---have it filled with the triangle of each.
 ---@param ray thud.Ray
 ---@param out? table
 ---@param triangles? table
@@ -642,7 +647,7 @@ function Shape:raycast_many(origins, directions, options, out) end
 function Shape:height_at(x, z) end
 
 ---Works for every pair of kinds.
----@param other thud.Shape
+---@param other thud.Shape|thud.Ray|thud.Frustum
 ---@return boolean intersects
 function Shape:intersects(other) end
 

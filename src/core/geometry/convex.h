@@ -10,6 +10,9 @@
 #include "math/aabb.h"
 #include "math/mat3.h"
 
+// Lengths below this count as nothing, so that products of a few cannot underflow.
+#define LEAST_LENGTH 1e-40
+
 // From the simplest. All but the last have closed forms.
 typedef enum CoreForm { CORE_POINT, CORE_SEGMENT, CORE_TRIANGLE, CORE_BOX, CORE_ANY } CoreForm;
 
@@ -84,7 +87,7 @@ ALWAYS_INLINE void convex_set_triangle(Convex *convex, const Vec3 corners[3]) {
 // The gap within which two sets count as touching: what rounding their sizes, turns and positions
 // can account for.
 ALWAYS_INLINE double touch_slack(double sizes, Vec3 a, Vec3 b) {
-    return DBL_EPSILON * (32 * sizes + 4 * (vec3_max_abs(a) + vec3_max_abs(b)));
+    return DBL_EPSILON * (32 * sizes + 4 * (vec3_max_abs(a) + vec3_max_abs(b))) + 2 * LEAST_LENGTH;
 }
 
 ALWAYS_INLINE double convex_slack(const Convex *a, const Convex *b) {
@@ -92,7 +95,8 @@ ALWAYS_INLINE double convex_slack(const Convex *a, const Convex *b) {
 }
 
 ALWAYS_INLINE CorePair core_pair(const Convex *a, const Convex *b, Vec3 offset) {
-    return (CorePair){a, b, offset, 8 * DBL_EPSILON * (a->size + b->size + vec3_max_abs(offset))};
+    double span = a->size + b->size + vec3_max_abs(offset);
+    return (CorePair){a, b, offset, 8 * DBL_EPSILON * span + LEAST_LENGTH};
 }
 
 // The gap between the cores' bounds along each axis; negative where they overlap.

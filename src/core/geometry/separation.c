@@ -9,7 +9,7 @@
 #define NEAR_SHARE 1e-6
 
 static bool is_clear(const CorePair *pair, double distance) {
-    return distance > NEAR_SHARE * (pair->a->size + pair->b->size);
+    return distance > NEAR_SHARE * (pair->a->size + pair->b->size) + LEAST_LENGTH;
 }
 
 // These functions on cores may stop at any gap that is beyond `limit`.

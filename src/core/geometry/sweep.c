@@ -122,10 +122,25 @@ static double sure_fall(const Advance *advance, double closing) {
     return min_of(closing, apart * square(closing) / vec3_length_squared(advance->motion)) / 2;
 }
 
+// For a thin set that starts in touch: whether it stands at the mouth of a seam, clear just behind
+// and still touching just ahead.
+static bool is_entering(Advance *touching) {
+    Advance probe = *touching;
+    double little = 1024 * probe.slack / vec3_length(probe.motion);
+    probe.fraction = little;
+    measure(&probe, probe.detail);
+    if (probe.now.gap > probe.slack)
+        return false;
+    probe.fraction = -little;
+    measure(&probe, probe.detail);
+    touching->arrival = probe.now.normal;
+    return probe.now.gap > probe.slack;
+}
+
 typedef enum Outcome { OUTCOME_MISS, OUTCOME_GOES_DEEPER, OUTCOME_COULD_SLIP } Outcome;
 
 // What lies beyond a touch.
-static Outcome look_beyond(const Advance *touching, const Sweep *sweep, bool is_start) {
+static Outcome look_beyond(Advance *touching, const Sweep *sweep, bool is_start) {
     double level = deeper_gap(sweep, touching->now.gap, touching->slack);
     double closing = -vec3_dot(touching->now.normal, sweep->motion);
     if (touching->detail == DETAIL_FULL && touching->now.gap - sure_fall(touching, closing) < level)
@@ -135,8 +150,8 @@ static Outcome look_beyond(const Advance *touching, const Sweep *sweep, bool is_
     double crossing = 4 * span / vec3_length(sweep->motion);
     if (advance_to(&beyond, level, is_start ? min_of(crossing, 1) : beyond.fraction + crossing))
         return OUTCOME_GOES_DEEPER;
-    return !is_start && could_slip_through(&beyond, sweep, crossing) ? OUTCOME_COULD_SLIP
-                                                                     : OUTCOME_MISS;
+    bool could_slip = could_slip_through(&beyond, sweep, crossing);
+    return could_slip && (!is_start || is_entering(touching)) ? OUTCOME_COULD_SLIP : OUTCOME_MISS;
 }
 
 bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *sweep, Touch *touch) {
