@@ -19,7 +19,7 @@ local LINE_RADIUS, HIDDEN_OPACITY = 0.75, 0.25
 ---@param py number
 ---@param colour number[]
 ---@param strength number
-local function stamp(overlay, width, assert(px), py, colour, strength)
+local function stamp(overlay, width, px, py, colour, strength)
   for row = floor(py) - 1, floor(py) + 1 do
     for column = floor(px) - 1, floor(px) + 1 do
       local distance = sqrt((column + 0.5 - px) ^ 2 + (row + 0.5 - py) ^ 2)
