@@ -1,4 +1,5 @@
 -- Scratch folders, and checks on what a file gives.
+local terrain = require "spec.support.terrain"
 local thud = require "thud"
 
 local files = {}
@@ -55,14 +56,7 @@ function files.refused(text, result, message)
   end
 end
 
--- Nine numbers a triangle.
-function files.triangles(mesh)
-  local triangles = {}
-  for i = 1, mesh.triangle_count do
-    triangles[i] = { mesh:triangle(i) }
-  end
-  return triangles
-end
+files.triangles = terrain.triangles
 
 function files.area(mesh)
   local area = 0
