@@ -115,12 +115,12 @@ static Status screen_x(Source *source) {
 // moves that space into the tag.
 static void mend_numbers(uint8_t *text, size_t size) {
     for (size_t i = 1; i < size; i++) {
-        if (text[i] != '>' || memchr("-/?]", text[i - 1], 4))
+        if (text[i] != '>' || strchr("-/?]", text[i - 1]))
             continue;
         size_t next = i + 1;
         while (next < size && text[next] <= ' ')
             next++;
-        if (next < size && memchr("-.0123456789", text[next], 12)) {
+        if (next < size && strchr("-.0123456789", text[next])) {
             text[i] = text[next - 1];
             text[next - 1] = '>';
             i = next;

@@ -96,7 +96,7 @@ static Status read_escape(Parser *parser) {
 // Undoing escapes never lengthens a text, so one block serves this string and all later ones.
 static Status read_escaped_string(Parser *parser, Json *value) {
     JsonDocument *document = parser->document;
-    if (!document->unescaped) {
+    if (!parser->next_unescaped) {
         size_t left = (size_t)(parser->end - parser->at);
         document->unescaped = memory_allocate(parser->source->allocator, left, 1);
         if (!document->unescaped)
