@@ -263,6 +263,17 @@ describe("walk", function()
     check.near(0.5 + SKIN, (select(2, world:walk("ball", 0, -100, 0))), 1e-8)
   end)
 
+  it("refuses a body that has too many triangles in reach", function()
+    local world, heights = thud.world(), {}
+    for i = 1, 400 * 400 do
+      heights[i] = 0
+    end
+    world:add("ground", thud.heightfield { heights = heights, columns = 400, rows = 400 })
+    world:add("giant", thud.sphere(200, 0, 200, 300))
+    check.raises("more than 262144 triangles", world.walk, world, "giant", 1, 0, 0)
+    assert.same({ 200, 0, 200 }, { world:position("giant") })
+  end)
+
   it("crouches with its feet in place, and stands where it fits", function()
     local stage = room()
     local world, crouched = stage.world, thud.capsule(0, 0.5, 0, 0, 0.7, 0, 0.5)

@@ -11,7 +11,10 @@ static int move_with(lua_State *L, Mover *mover) {
     Vec3 motion = args_point(&args, "motion");
     WorldCall call = world_begin_change(L);
     MoveResult result;
-    world_check(&call, mover(call.world, check_mover(&call, item), motion, &result));
+    Status status = mover(call.world, check_mover(&call, item), motion, &result);
+    if (status == STATUS_TOO_LARGE)
+        raise_at(L, item, "more than %d triangles and solids are within its reach", MAX_OBSTACLES);
+    world_check(&call, status);
     return push_move_result(&call, &result);
 }
 

@@ -1,5 +1,6 @@
 #include "move/gather.h"
 
+#include "move/walk.h"
 #include "shape/convex_pairs.h"
 #include "shape/surface.h"
 
@@ -28,8 +29,11 @@ Status gather_prepare(World *world) {
 // NULL if there is no room for one.
 static Obstacle *add_obstacle(const Gathering *gathering, uint32_t triangle) {
     Walker *walker = gathering->walker;
-    if (walker->obstacles.count == gathering->limit)
+    if (walker->obstacles.count == gathering->limit) {
+        if (gathering->limit == MAX_OBSTACLES)
+            gathering->body->status = STATUS_TOO_LARGE;
         return NULL;
+    }
     if (!array_reserve(walker->shared.allocator, &walker->obstacles, walker->obstacles.count + 1)) {
         gathering->body->status = STATUS_NO_MEMORY;
         return NULL;
@@ -117,7 +121,8 @@ bool gather(Body *body, Vec3 motion) {
     double upright = min_of(max_of(body->settings->step_height, body->settings->snap), body->size);
     Vec3 room = vec3_add_scaled(vec3_splat(2 * body->skin + aside / 2), body->up, upright + aside);
     Aabb box = {vec3_sub(swept.min, room), vec3_add(swept.max, room)};
-    return gather_box(body, box, vec3_max_abs(motion) > gather_reach(body) ? CROWDED : SIZE_MAX);
+    bool is_long = vec3_max_abs(motion) > gather_reach(body);
+    return gather_box(body, box, is_long ? CROWDED : MAX_OBSTACLES);
 }
 
 void gather_for_step(Body *body, Vec3 motion) {
