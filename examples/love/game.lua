@@ -1,7 +1,7 @@
 -- The rules: a player who walks and jumps, guards who patrol and watch, a lift, and gems.
-local level = require "level"
 local models = require "models"
 local thud = require "thud"
+local valley = require "valley"
 
 local vec3 = thud.vec3
 
@@ -14,7 +14,7 @@ local ROUTES = {
   { vec3(12, 0, -11), vec3(11, 0, 6), vec3(15, 0, -2) },
 }
 
-local world, lift, gem_count = level.build()
+local world, lift, gem_count = valley.build()
 
 local game = {
   world = world,

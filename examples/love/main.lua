@@ -2,7 +2,7 @@
 --
 --   love examples/love                      play
 --   love examples/love --screenshot FILE    play a script, save a PNG and quit
-local screenshot_path = arg[#arg - 1] == "--screenshot" and arg[#arg]
+local screenshot_path = arg[#arg - 1] == "--screenshot" and arg[#arg] or nil
 if screenshot_path then
   -- Nobody is there to close LÖVE's error screen.
   function love.errorhandler(message)
@@ -53,7 +53,7 @@ end
 
 ---@param image table
 local function save_and_quit(image)
-  local file = assert(io.open(screenshot_path, "wb"))
+  local file = assert(io.open(assert(screenshot_path), "wb"))
   assert(file:write(image:encode("png"):getString()))
   assert(file:close())
   love.event.quit()

@@ -1,8 +1,8 @@
 -- Draws over the scene: what the mouse points at, the grid and bounds, and the help line.
 local camera = require "camera"
 local game = require "game"
-local level = require "level"
 local thud = require "thud"
+local valley = require "valley"
 
 local graphics, world = love.graphics, game.world
 
@@ -22,7 +22,7 @@ end
 
 ---The nine cells round the player, at the height of their feet, and the bounds of what is in them.
 local function draw_grid()
-  local cells, size = world:cells(game.player), level.CELL_SIZE
+  local cells, size = world:cells(game.player), valley.CELL_SIZE
   local _, y = world:position(game.player)
   graphics.setColor(1, 1, 1, 0.5)
   for i = 1, #cells, 3 do

@@ -183,7 +183,9 @@ local CLIPPING_MARGIN = 1e-6
 ---@param frustum thud.Frustum
 ---@return number[][] planes for each, an inward normal and an offset
 local function clipping_planes(frustum)
-  local numbers, corners, planes = frustum:corners(), {}, {}
+  local numbers, planes = frustum:corners(), {}
+  ---@type thud.Vec3[]
+  local corners = {}
   for i = 1, 8 do
     corners[i] = vec3(numbers[3 * i - 2], numbers[3 * i - 1], numbers[3 * i])
   end
@@ -191,7 +193,9 @@ local function clipping_planes(frustum)
   for _, face in ipairs(CLIPPING_FACES) do
     local a, b, c = corners[face[1]], corners[face[2]], corners[face[3]]
     local normal = (b - a):normalize():cross((c - b):normalize()):normalize()
-    normal = normal:dot(inside - a) < 0 and -normal or normal
+    if normal:dot(inside - a) < 0 then
+      normal:set(-normal)
+    end
     -- A near plane at the eye has no area; the sides meet there instead.
     if normal ~= vec3.zero then
       planes[#planes + 1] = { normal.x, normal.y, normal.z, normal:dot(a) + CLIPPING_MARGIN }

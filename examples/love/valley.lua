@@ -5,7 +5,7 @@ local thud = require "thud"
 local SAMPLES, SPACING, HEIGHT = 49, 1.5, 12
 local STONE, WOOD, GOLD = { 0.78, 0.76, 0.72 }, { 0.78, 0.55, 0.3 }, { 1, 0.85, 0.25 }
 
-local level = { CELL_SIZE = 4 }
+local valley = { CELL_SIZE = 4 }
 
 ---A valley with a flat floor, painted as a height map.
 ---@param world thud.World
@@ -64,8 +64,8 @@ end
 ---@return thud.World world
 ---@return table lift
 ---@return integer gem_count
-function level.build()
-  local world = thud.world { cell_size = level.CELL_SIZE }
+function valley.build()
+  local world = thud.world { cell_size = valley.CELL_SIZE }
   add_terrain(world)
   add_trees(world)
   for step = 1, 8 do
@@ -88,4 +88,4 @@ function level.build()
   return world, lift, #gems
 end
 
-return level
+return valley
