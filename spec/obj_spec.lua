@@ -216,6 +216,17 @@ describe("an OBJ face", function()
     end
   end)
 
+  it("may have a slit that ends on the middle of an edge", function()
+    check_face { 1, 1, -1, 1, -1, -2, 0, -2, 0, 0, 0, -1, 1, -1 }
+    check_face { 1, 0, 1, -1, 3, -1, 3, 2, 2, 2, 2, 0, 2, 1, -1, 1, -1, 0 }
+    check_face { 2, 0, 2, 2, -1, 2, -1, 1, 1, 1, 0, 1, 0, 0 }
+  end)
+
+  it("is refused if it would take quadratic time", function()
+    local text = CORNERS .. "f" .. (" 1 2 3"):rep(5000)
+    files.refused(":4: the face is too intricate to split", thud.decode(text, "obj"))
+  end)
+
   -- The work is capped per corner, so a face that took quadratic time would be refused.
   it("may be huge", function()
     local count = 12000

@@ -1,5 +1,6 @@
 // Ear clipping (Meisters, "Polygons have ears", 1975). Only a dent can spoil an ear, and clipping
-// an ear changes only its two neighbours, so with the dents in a tree the work is close to linear.
+// an ear changes only its two neighbours, so with the corners in a tree the work is close to
+// linear.
 #include "formats/polygon.h"
 
 enum { STEPS_PER_CORNER = 2000, SMALL_FACE = 32 };
@@ -19,7 +20,7 @@ void polygon_free(Allocator *allocator, Polygon *polygon) {
     array_free(allocator, &polygon->corners);
     array_free(allocator, &polygon->is_dent);
     array_free(allocator, &polygon->queue);
-    point_tree_free(allocator, &polygon->dents);
+    point_tree_free(allocator, &polygon->tree);
 }
 
 static void add_triangle(Model *model, uint32_t a, uint32_t b, uint32_t c) {
@@ -66,7 +67,7 @@ static bool is_ear(Polygon *polygon, uint32_t i) {
         return is_needle(corners, i);
     FlatPoint triangle[3] = {corners[corners[i].previous].at, corners[i].at,
                              corners[corners[i].next].at};
-    return !point_tree_has_within(&polygon->dents, triangle, polygon->is_dent.items);
+    return !point_tree_has_within(&polygon->tree, triangle, polygon->is_dent.items);
 }
 
 // Moves a corner to the back of the queue. Neighbours of an ear thus wait for the next round, which
@@ -93,19 +94,19 @@ static Status clip(Clipper *clipper, uint32_t i) {
     return enqueue(clipper, next);
 }
 
-// Queues every corner that is left, and puts the dents among them in the tree.
+// Queues every corner that is left. All go in the tree, for losing a needle can make a dent.
 static Status survey(Clipper *clipper) {
     Polygon *polygon = clipper->polygon;
     Allocator *allocator = clipper->source->allocator;
-    polygon->dents.points.count = polygon->queue.count = clipper->head = 0;
+    polygon->tree.points.count = polygon->queue.count = clipper->head = 0;
     for (uint32_t n = 0, i = clipper->cursor; n < clipper->left; n++) {
         TRY(enqueue(clipper, i));
         TreePoint point = {polygon->corners.items[i].at, i};
-        if (polygon->is_dent.items[i] && !array_push(allocator, &polygon->dents.points, point))
+        if (!array_push(allocator, &polygon->tree.points, point))
             return STATUS_NO_MEMORY;
         i = polygon->corners.items[i].next;
     }
-    return point_tree_build(allocator, &polygon->dents);
+    return point_tree_build(allocator, &polygon->tree);
 }
 
 // With no ear to be had, the corner near the cursor whose loss matters least.
@@ -120,10 +121,10 @@ static uint32_t flattest_corner(const Clipper *clipper) {
 
 static Status clip_ears(Clipper *clipper) {
     Polygon *polygon = clipper->polygon;
-    uint64_t budget = polygon->dents.steps + (uint64_t)clipper->left * STEPS_PER_CORNER;
+    uint64_t budget = polygon->tree.steps + (uint64_t)clipper->left * STEPS_PER_CORNER;
     uint32_t next_survey = clipper->left;
     while (clipper->left >= 3) {
-        if (polygon->dents.steps > budget)
+        if (polygon->tree.steps > budget)
             return file_fail(&clipper->source->error,
                              "the face is too intricate to split: export it as triangles");
         if (clipper->head < polygon->queue.count) {

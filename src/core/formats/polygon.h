@@ -19,7 +19,7 @@ typedef struct Polygon {
     ARRAY(PolygonCorner) corners;
     ARRAY(bool) is_dent; // by corner: it is left, and it is not convex
     IndexArray queue;
-    PointTree dents;
+    PointTree tree;
 } Polygon;
 
 // Adds `count - 2` triangles, wound as the face is. `face` holds at least three vertex indices.
