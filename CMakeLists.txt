@@ -7,6 +7,7 @@ set(LIBDIR "" CACHE STRING "Where the C modules are installed; lib/lua/5.x if em
 set(LUADIR "" CACHE STRING "Where the Lua modules are installed; share/lua/5.x if empty")
 set(THUD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(THUD_WERROR "Treat warnings as errors" $ENV{THUD_WERROR})
+option(THUD_SPEC_MODULES "Also build the C module that the specs need" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -99,4 +100,8 @@ endif()
 option(THUD_FUZZ "Build the libFuzzer targets; scripts/fuzz sets this" OFF)
 if(THUD_FUZZ)
   add_subdirectory(fuzz)
+endif()
+
+if(THUD_SPEC_MODULES)
+  add_subdirectory(spec/support/heap)
 endif()

@@ -1,0 +1,12 @@
+local isolated = require "spec.support.safety.isolated"
+
+local function trial(name)
+  return isolated("spec.support.safety.loading", name)
+end
+
+describe("the module", function()
+  it("can be loaded again, and old and new objects mix", trial "twice")
+  it("works without the FFI", trial "without_ffi")
+  it("does not use the FFI while the JIT is off", trial "with_the_jit_off")
+  it("loads thud.love and thud.debug on first use", trial "helpers_on_first_use")
+end)

@@ -1,0 +1,93 @@
+-- Calls everything with wrong and extreme arguments.
+local Scene = require "spec.support.safety.scene"
+local calls = require "spec.support.safety.calls"
+local exports = require "spec.support.safety.exports"
+local new_random = require "spec.support.random"
+local thud = require "thud"
+
+local trials = {}
+
+local CALLS_A_SCENE = 60
+local PATIENCE = 2 -- seconds, for a call that should take microseconds
+
+-- A message from Lua itself, such as "attempt to index", would mean that a check is missing.
+local CLEAR_ERRORS = { "bad argument #%d", "calling '.*' on bad self", "cannot assign", "limit" }
+
+local function is_clear(message)
+  for _, pattern in ipairs(CLEAR_ERRORS) do
+    if type(message) == "string" and message:find(pattern) then
+      return true
+    end
+  end
+  return false
+end
+
+-- Later calls then meet what an extreme call made.
+local function keep(scene, object)
+  local class = (thud.type(object) or ""):gsub("^.", string.upper)
+  if scene.objects[class] and class ~= "World" then
+    table.insert(scene.objects[class], object)
+  end
+end
+
+local function call_all(manner, rounds)
+  local has_returned, scene, count = {}, nil, 0
+  calls.with_arguments(function(make_arguments)
+    for seed = calls.SEED + 1, calls.SEED + rounds * calls.EFFORT * #exports do
+      local random = new_random(seed)
+      local export = exports[seed * 101 % #exports + 1]
+      scene, count = count % CALLS_A_SCENE == 0 and Scene.new(seed) or scene, count + 1
+      local arguments = make_arguments(export, scene, random, manner)
+      local start = os.clock()
+      local results = calls.try(export, scene, arguments)
+      if os.clock() - start > PATIENCE then
+        calls.fail(export, seed, arguments, "did not return at once")
+      elseif not results[1] and not is_clear(results[2]) then
+        calls.fail(export, seed, arguments, "raised " .. tostring(results[2]))
+      elseif calls.describe(results):find "NaN" then
+        calls.fail(export, seed, arguments, "gave " .. calls.describe(results))
+      end
+      has_returned[export.name] = has_returned[export.name] or results[1]
+      keep(scene, results[2])
+    end
+  end)
+  return has_returned
+end
+
+function trials.wrong()
+  call_all({ wrong = 0.2, extreme = 0.05 }, 25)
+end
+
+function trials.extreme()
+  local has_returned = call_all({ extreme = 0.1 }, 25)
+  call_all({ extreme = 0.7 }, 25)
+  for _, export in ipairs(exports) do
+    assert(has_returned[export.name], export.path .. " refused every call")
+  end
+end
+
+function trials.refusals_change_nothing()
+  calls.with_arguments(function(make_arguments)
+    for round = 1, 4 * calls.EFFORT do
+      local scene = Scene.new(calls.SEED + round)
+      local before = Scene.new(calls.SEED + round):answers()
+      for i, export in ipairs(exports) do
+        local seed = calls.SEED + round * #exports + i
+        local function try_on(some_scene)
+          local manner = { wrong = 0.1, extreme = 0.1 }
+          return calls.try(
+            export,
+            some_scene,
+            make_arguments(export, some_scene, new_random(seed), manner)
+          )
+        end
+        if not try_on(Scene.new(calls.SEED + round))[1] then
+          assert(not try_on(scene)[1], export.path .. " refused a call only once")
+        end
+      end
+      assert(scene:answers() == before, "a refused call changed something, in round " .. round)
+    end
+  end)
+end
+
+return trials

@@ -1,0 +1,21 @@
+-- Defines a spec that calls a function of a module in a fresh Lua state, where the collector has
+-- little to walk and every byte is counted. It fails if any is left once that state has closed.
+local has_heap, heap = pcall(require, "spec.support.heap")
+
+local CHUNK = [[
+local module, name
+arg = { [0] = "lua" }
+package.path, package.cpath, module, name = ...
+local ok, message = xpcall(function() require(module)[name]() end, debug.traceback)
+if not ok then error(message, 0) end]]
+
+return function(module, name)
+  return function()
+    if not has_heap then
+      return require("busted").pending "configure with -DTHUD_SPEC_MODULES=ON, as scripts/test does"
+    end
+    local failure, leaked = heap.run(CHUNK, package.path, package.cpath, module, name)
+    assert(not failure, failure)
+    assert(leaked == 0, ("%.0f bytes leaked"):format(leaked))
+  end
+end

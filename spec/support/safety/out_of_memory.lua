@@ -1,0 +1,130 @@
+-- Makes each allocation of each call fail in turn.
+local Scene = require "spec.support.safety.scene"
+local calls = require "spec.support.safety.calls"
+local exports = require "spec.support.safety.exports"
+local heap = require "spec.support.heap"
+local new_random = require "spec.support.random"
+local samples = require "spec.support.safety.samples"
+
+local trials = {}
+
+local scenes_made = 0
+
+-- When LuaJIT compiles, and so allocates, differs from run to run.
+if jit then
+  jit.off()
+end
+
+local FOR_GOOD, MOST_TRIES = 1e9, 12
+
+-- So that the spec's own calls need no memory.
+local function grow_stack(depth)
+  return depth > 0 and 1 + grow_stack(depth - 1) or 0
+end
+
+local function finish(...)
+  return heap.refuse(0, 0) > 0, calls.pack(...)
+end
+
+local function try_short_of_memory(export, scene, arguments, granted, refused)
+  scene:make_room_for_events()
+  grow_stack(40)
+  heap.refuse(granted, refused)
+  return finish(pcall(calls.perform, export, scene, arguments))
+end
+
+-- Nil unless the call raised, or returned nil and a message.
+local function failure_of(results)
+  return (not results[1] and results[2])
+    or (results[2] == nil and type(results[3]) == "string" and results[3])
+    or nil
+end
+
+-- Returns how many calls failed, or nil if this seed's arguments are refused anyway.
+local function sweep(export, seed, refused, make_arguments)
+  local function prepare()
+    -- A collection for lack of memory runs no finalisers, so old scenes would pile up.
+    scenes_made = scenes_made + 1
+    if scenes_made % 8 == 0 then
+      collectgarbage()
+    end
+    local scene = Scene.new(seed)
+    return scene, make_arguments(export, scene, new_random(seed))
+  end
+  local scene, arguments = prepare()
+  local _, clean = try_short_of_memory(export, scene, arguments, 0, 0)
+  if failure_of(clean) then
+    return nil
+  end
+  local expected, before, after = calls.describe(clean), nil, nil
+  local clean_scene, failures = scene, 0
+  for granted = 0, math.huge do
+    scene, arguments = prepare()
+    local was_refused, results = try_short_of_memory(export, scene, arguments, granted, refused)
+    if not was_refused then
+      return failures
+    end
+    local function check(is_right, fault)
+      if not is_right then
+        calls.fail(export, seed, arguments, ("after %d allocations, %s"):format(granted, fault))
+      end
+    end
+    local failure = failure_of(results)
+    if failure then
+      failures, before = failures + 1, before or Scene.new(seed):answers()
+      check(failure:find "memory", "the message is: " .. failure)
+      if granted % 2 == seed % 2 then
+        check(scene:answers() == before, "the failed call changed something")
+        scene = nil
+      else
+        results = calls.try(export, scene, arguments)
+      end
+    end
+    if scene then
+      after = after or clean_scene:answers()
+      check(
+        calls.describe(results) == expected,
+        "it gave " .. calls.describe(results) .. ", not " .. expected
+      )
+      check(scene:answers() == after, "it left the scene other than a clean call does")
+    end
+  end
+end
+
+-- Goes through the seeds until enough of them have given a call that is not refused anyway.
+local function sweep_some(export, wanted, refused, make_arguments)
+  local failures = 0
+  for seed = calls.SEED + 1, calls.SEED + MOST_TRIES * wanted do
+    local count = wanted > 0 and sweep(export, seed, refused, make_arguments)
+    wanted, failures = wanted - (count and 1 or 0), failures + (count or 0)
+  end
+  return failures
+end
+
+local function sweep_all(refused)
+  local failures = 0
+  calls.with_arguments(function(make_arguments)
+    for _, export in ipairs(exports) do
+      local reads_files = export.name == "load" or export.name == "decode"
+      local wanted = ((export.class == "World" or export.class == "Mesh") and 3 or 1) * calls.EFFORT
+      for _, file in ipairs(reads_files and samples or { false }) do
+        failures = failures
+          + sweep_some(export, wanted, refused, function(_, scene, random)
+            return make_arguments(export, scene, random, { file = file })
+          end)
+      end
+    end
+  end)
+  assert(failures > 100, "too few calls failed for this to prove anything: " .. failures)
+end
+
+function trials.for_good()
+  sweep_all(FOR_GOOD)
+end
+
+-- Lua survives this by collecting and asking again, so it tests thud's own allocations.
+function trials.once()
+  sweep_all(1)
+end
+
+return trials
