@@ -180,6 +180,17 @@ describe("the broad phase", function()
     assert.is_true(cells + shapes < 100)
   end)
 
+  it("takes tall posts by their footprint", function()
+    local world = thud.world()
+    for i = 0, 899 do
+      local x, z = i % 30 * 2, math.floor(i / 30) * 2
+      world:add(i, thud.aabb(x, -1e6, z, x + 1, 1e6, z + 1))
+    end
+    assert.same({ 31 }, (world:overlap(thud.sphere(2.5, 9e5, 2.5, 0.5))))
+    local nodes = world:stats().cells_visited
+    assert.is_true(nodes > 3 and nodes < 30) -- in one node, all of them would have been read
+  end)
+
   it("finds props by their shapes when they all have one position", function()
     local world = thud.world()
     for i = 1, 500 do

@@ -158,7 +158,11 @@ static int layer(lua_State *L) {
     WorldCall call;
     ItemId id = world_begin_with_item(L, &call);
     Text name = call.world->layer_names.names[call.world->spots[id].layer];
-    lua_pushlstring(L, name.start, name.length);
+    // Making a string can run a finaliser first, which may be the world's own.
+    char *copy = scratch_push(L, name.length, 1);
+    self_world(L);
+    lua_pushlstring(L, memcpy(copy, name.start, name.length), name.length);
+    scratch_keep(L, -2);
     return 1;
 }
 

@@ -10,8 +10,8 @@ enum { SPLIT_ABOVE = 12, MERGE_UP_TO = 6 };
 // Where an item is, and how big.
 typedef struct Key {
     Vec3 center;
-    double half;
-    float overhang; // of a node that holds it
+    double half;       // along the grid's axes, so that a tall post is as small as its footprint
+    Overhang overhang; // of a node that holds it
 } Key;
 
 // An item stays in its node until its centre is this share of its half size outside.
@@ -29,15 +29,17 @@ static float coarsen(double overhang) {
 
 static Key key_of(const Forest *forest, const Spot *spot) {
     if (forest->kind == BY_POSITION)
-        return (Key){spot->position, 0, 0};
+        return (Key){.center = spot->position};
     Aabb box = spot_bounds(spot);
-    Vec3 center = aabb_center(box);
-    double half = vec3_max_abs(aabb_half_extents(box));
-    if (!(vec3_max_abs(center) + half <= FARTHEST_BOUND))
+    if (!(max_of(vec3_max_abs(box.min), vec3_max_abs(box.max)) <= FARTHEST_BOUND))
         return (Key){.half = INFINITY};
+    Key key = {aabb_center(box), .half = spot->form->width / 2};
     // The second term covers the rounding of the centre.
-    double overhang = (1 + DRIFT) * half + 1e-15 * vec3_max_abs(center);
-    return (Key){center, half, coarsen(overhang)};
+    double slack = DRIFT * key.half + 1e-15 * vec3_max_abs(key.center);
+    Vec3 half = aabb_half_extents(box);
+    key.overhang =
+        (Overhang){{coarsen(half.x + slack), coarsen(half.y + slack), coarsen(half.z + slack)}};
+    return key;
 }
 
 static Node *node_at(const Forest *forest, NodeId id) {
@@ -49,8 +51,16 @@ static bool is_centered_in(const Node *node, const Key *key, double slack) {
                          (Aabb){key->center, key->center});
 }
 
-static float greater(float a, float b) {
-    return a > b ? a : b;
+static void widen(Overhang *overhang, const Key *key) {
+    for (int i = 0; i < 3; i++)
+        overhang->along[i] = (float)max_of(overhang->along[i], key->overhang.along[i]);
+}
+
+static bool holds(const Node *node, const Key *key) {
+    for (int i = 0; i < 3; i++)
+        if (key->overhang.along[i] > node->overhang.along[i])
+            return false;
+    return is_centered_in(node, key, DRIFT * key->half);
 }
 
 static Vec3 step_toward(Vec3 from, int octant, double step) {
@@ -122,9 +132,8 @@ static NodeId child_for(Forest *forest, NodeId parent, const Key *key) {
         Node made = {step_toward(node->center, octant, node->half / 2), .half = node->half / 2};
         adopt(forest, parent, octant, new_node(forest, made));
     }
-    Node *child = node_at(forest, node->children[octant]);
-    child->overhang = greater(child->overhang, key->overhang);
-    node->child_overhang = greater(node->child_overhang, key->overhang);
+    widen(&node_at(forest, node->children[octant])->overhang, key);
+    widen(&node->child_overhang, key);
     return node->children[octant];
 }
 
@@ -140,8 +149,7 @@ static void split_if_crowded(Forest *forest, const Spot *spots, NodeId node_id) 
         next = forest->links.items[id].next;
         Key key = key_of(forest, &spots[id]);
         // An item that has moved out since it was filed is about to be filed again.
-        if (suits_a_child(node, &key) && is_centered_in(node, &key, DRIFT * key.half) &&
-            key.overhang <= node->overhang) {
+        if (suits_a_child(node, &key) && holds(node, &key)) {
             unlink_item(forest, id);
             link_item(forest, child_for(forest, node_id, &key), id);
         }
@@ -156,7 +164,7 @@ static void grow_root(Forest *forest, Octree *tree, const Key *key) {
     for (;;) {
         Node *root = node_at(forest, tree->root);
         if (is_centered_in(root, key, 0) && key->half <= root->half) {
-            root->overhang = greater(root->overhang, key->overhang);
+            widen(&root->overhang, key);
             return;
         }
         int octant = node_octant(root, key->center);
@@ -193,7 +201,7 @@ static bool merge_children(Forest *forest, NodeId node_id) {
     }
     memset(node->children, 0, sizeof node->children);
     node->occupied = 0;
-    node->child_overhang = 0;
+    node->child_overhang = (Overhang){{0}};
     node->is_split = count > MERGE_UP_TO;
     return true;
 }
@@ -240,16 +248,14 @@ void octree_remove(Forest *forest, Octree *tree, ItemId id) {
 }
 
 static bool can_stay(const Node *node, const Key *key) {
-    return is_centered_in(node, key, DRIFT * key->half) && key->overhang <= node->overhang &&
-           !suits_a_child(node, key);
+    return key->half < INFINITY && holds(node, key) && !suits_a_child(node, key);
 }
 
 Status octree_file(Forest *forest, Octree *tree, Allocator *allocator, const Spot *spots,
                    ItemId id) {
     Key key = key_of(forest, &spots[id]);
     NodeId node = forest->links.items[id].node;
-    if (node && node != tree->outside && key.half < INFINITY &&
-        can_stay(node_at(forest, node), &key))
+    if (node && node != tree->outside && can_stay(node_at(forest, node), &key))
         return STATUS_OK;
     // Enough to grow the root all the way, and then to make a leaf and split it.
     if (!reserve_nodes(forest, allocator, OCTREE_MAX_DEPTH + 10))

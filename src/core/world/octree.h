@@ -13,11 +13,16 @@ enum { OCTREE_MAX_DEPTH = 66 };
 
 typedef uint32_t NodeId; // 0 is none
 
+// How far items may reach outside a node, along x, y and z.
+typedef struct Overhang {
+    float along[3];
+} Overhang;
+
 typedef struct Node {
     Vec3 center;
-    double half; // a power of two
-    // At least how far outside it the items at or below it reach, and the same for its children.
-    float overhang, child_overhang;
+    double half;             // a power of two
+    Overhang overhang;       // of the items at or below it
+    Overhang child_overhang; // the greatest of its children's
     NodeId children[8];
     NodeId parent; // also links the free nodes
     ItemId first;
@@ -54,7 +59,9 @@ static inline Aabb spot_bounds(const Spot *spot) {
 
 // Holds all the items at or below it.
 static inline Aabb node_bounds(const Node *node) {
-    return aabb_around(node->center, vec3_splat(node->half + node->overhang));
+    const float *along = node->overhang.along;
+    return aabb_around(node->center,
+                       vec3_add(vec3_splat(node->half), vec3(along[0], along[1], along[2])));
 }
 
 // Bits 0, 1 and 2 are set for the high side along x, y and z.

@@ -57,10 +57,10 @@ ALWAYS_INLINE unsigned sides_met(double min, double max, double center, double o
 }
 
 ALWAYS_INLINE unsigned children_met(const Node *node, const Aabb *box) {
-    double overhang = node->child_overhang;
-    return node->occupied & sides_met(box->min.x, box->max.x, node->center.x, overhang, 0x55) &
-           sides_met(box->min.y, box->max.y, node->center.y, overhang, 0x33) &
-           sides_met(box->min.z, box->max.z, node->center.z, overhang, 0x0F);
+    const float *overhang = node->child_overhang.along;
+    return node->occupied & sides_met(box->min.x, box->max.x, node->center.x, overhang[0], 0x55) &
+           sides_met(box->min.y, box->max.y, node->center.y, overhang[1], 0x33) &
+           sides_met(box->min.z, box->max.z, node->center.z, overhang[2], 0x0F);
 }
 
 // Moves each bit i to i ^ octant.
