@@ -12,7 +12,7 @@ typedef struct Separation {
     Vec3 point;  // on the second; the first's own is point + gap × normal
 } Separation;
 
-// How much of a Separation the caller needs.
+// How much of a Separation the caller needs. The rest is left unset.
 typedef enum Detail {
     DETAIL_VERDICT, // none of it
     DETAIL_PLANE,   // a normal and the gap along it, which may fall short of a positive distance

@@ -16,14 +16,14 @@ typedef struct Advance {
     Vec3 arrival; // the normal that the last step followed
 } Advance;
 
-// How far below the margin a path must go to be more than a graze.
+// How deep a path must go to be more than a graze.
 static double graze_depth(const Sweep *sweep, double slack) {
-    return sweep->graze + 4 * slack;
+    return sweep->graze + GRAZE_SLACKS * slack;
 }
 
 // The gap that a path must reach to count as going deeper than it is.
 static double deeper_gap(const Sweep *sweep, double gap, double slack) {
-    return min_of(sweep->margin - graze_depth(sweep, slack), gap - 4 * slack);
+    return min_of(-graze_depth(sweep, slack), gap - GRAZE_SLACKS * slack);
 }
 
 static void measure(Advance *advance, Detail detail) {
@@ -56,7 +56,7 @@ static double width_along(const Convex *convex, Vec3 direction) {
 static bool could_slip_through(const Advance *advance, const Sweep *sweep, double crossing) {
     Vec3 normal = advance->now.normal;
     double thin = 4 * graze_depth(sweep, advance->slack);
-    if (width_along(advance->moving, normal) + 2 * sweep->margin > thin)
+    if (width_along(advance->moving, normal) > thin)
         return false;
     return advance->obstacle->form != CORE_TRIANGLE ||
            width_along(advance->obstacle, normal) > thin ||
@@ -66,10 +66,9 @@ static bool could_slip_through(const Advance *advance, const Sweep *sweep, doubl
 // Whether the path stays on its own side of a plane that starts `gap` away.
 ALWAYS_INLINE bool stays_clear(const Sweep *sweep, double gap, double closing, double slack,
                                bool may_graze) {
-    double room = gap - sweep->margin;
-    if (room - max_of(closing, 0) * sweep->max_fraction > slack)
+    if (gap - max_of(closing, 0) * sweep->max_fraction > slack)
         return true;
-    return may_graze && closing <= slack && room >= -slack - sweep->graze;
+    return may_graze && closing <= slack && gap >= -slack - sweep->graze;
 }
 
 // Most obstacles are settled by their bounds or their plane, and so are the floors that a set
@@ -77,7 +76,7 @@ ALWAYS_INLINE bool stays_clear(const Sweep *sweep, double gap, double closing, d
 static bool is_plainly_missed(const Advance *advance, const Sweep *sweep) {
     const Convex *moving = advance->moving, *obstacle = advance->obstacle;
     double radii = moving->radius + obstacle->radius, slack = advance->slack;
-    bool is_thick = moving->radius + sweep->margin > 2 * graze_depth(sweep, slack);
+    bool is_thick = moving->radius > 2 * graze_depth(sweep, slack);
     Aabb from = aabb_translate(moving->bounds, advance->start);
     Vec3 above = vec3_sub(from.min, obstacle->bounds.max);
     Vec3 below = vec3_sub(obstacle->bounds.min, from.max);
@@ -97,12 +96,12 @@ static bool is_plainly_missed(const Advance *advance, const Sweep *sweep) {
 
 static void begin(Advance *advance, const Convex *moving, const Convex *obstacle,
                   const Sweep *sweep) {
-    bool is_sharp = moving->radius + obstacle->radius + sweep->margin == 0;
+    bool is_sharp = moving->radius + obstacle->radius == 0;
     advance->moving = moving;
     advance->obstacle = obstacle;
     advance->start = vec3_sub(moving->position, obstacle->position);
     advance->motion = sweep->motion;
-    advance->slack = convex_slack(moving, obstacle) + 32 * DBL_EPSILON * sweep->margin;
+    advance->slack = convex_slack(moving, obstacle);
     advance->detail = is_sharp ? DETAIL_PLANE : DETAIL_FULL;
     advance->fraction = 0;
 }
@@ -111,7 +110,7 @@ double convex_earliest_touch(const Convex *moving, const Convex *obstacle, const
     Advance advance;
     begin(&advance, moving, obstacle, sweep);
     measure(&advance, advance.detail);
-    return advance_to(&advance, sweep->margin, sweep->max_fraction) ? advance.fraction : INFINITY;
+    return advance_to(&advance, 0, sweep->max_fraction) ? advance.fraction : INFINITY;
 }
 
 // How far the gap is sure to fall: as far as that between the cores' two closest points does.
@@ -146,7 +145,7 @@ static Outcome look_beyond(Advance *touching, const Sweep *sweep, bool is_start)
     if (touching->detail == DETAIL_FULL && touching->now.gap - sure_fall(touching, closing) < level)
         return OUTCOME_GOES_DEEPER;
     Advance beyond = *touching;
-    double span = beyond.moving->size + beyond.obstacle->size + sweep->margin + beyond.slack;
+    double span = beyond.moving->size + beyond.obstacle->size + beyond.slack;
     double crossing = 4 * span / vec3_length(sweep->motion);
     if (advance_to(&beyond, level, is_start ? min_of(crossing, 1) : beyond.fraction + crossing))
         return OUTCOME_GOES_DEEPER;
@@ -161,8 +160,8 @@ bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *swe
         return false;
     measure(&advance, advance.detail);
     advance.arrival = advance.now.normal;
-    bool is_start = advance.now.gap - sweep->margin <= advance.slack;
-    if (!advance_to(&advance, sweep->margin, sweep->max_fraction))
+    bool is_start = advance.now.gap <= advance.slack;
+    if (!advance_to(&advance, 0, sweep->max_fraction))
         return false;
     Outcome outcome = look_beyond(&advance, sweep, is_start);
     if (outcome == OUTCOME_MISS)
@@ -170,27 +169,14 @@ bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *swe
 
     Vec3 normal = advance.now.normal;
     double closing = -vec3_dot(normal, sweep->motion), fraction = advance.fraction;
-    double room = advance.now.gap - sweep->margin;
-    if (outcome == OUTCOME_GOES_DEEPER && !is_start && room > 0)
-        fraction = min_of(fraction + room / closing, sweep->max_fraction);
+    // Closes what is left of the slack.
+    if (outcome == OUTCOME_GOES_DEEPER && !is_start && advance.now.gap > 0)
+        fraction = min_of(fraction + advance.now.gap / closing, sweep->max_fraction);
     // A graze has no normal of its own that opposes the motion.
     if (outcome == OUTCOME_COULD_SLIP && closing <= 1e-9 * vec3_max_abs(sweep->motion))
         normal = advance.arrival;
     if (advance.detail != DETAIL_FULL)
         measure(&advance, DETAIL_FULL);
     *touch = (Touch){fraction, vec3_add(advance.now.point, obstacle->position), normal};
-    return true;
-}
-
-bool sweep_flat_gap(const Sweep *sweep, double gap, double closing, double slack,
-                    double *fraction) {
-    double room = gap - sweep->margin;
-    if (room <= slack) {
-        *fraction = 0;
-        return gap - closing <= deeper_gap(sweep, gap, slack);
-    }
-    if (closing <= 0 || room - slack > closing * sweep->max_fraction)
-        return false;
-    *fraction = min_of(room / closing, sweep->max_fraction);
     return true;
 }

@@ -4,11 +4,13 @@
 
 #include "geometry/separation.h"
 
+// An overlap of this many times the slack is more than rounding.
+enum { GRAZE_SLACKS = 4 };
+
 typedef struct Sweep {
     Vec3 motion;
     double max_fraction;
-    double margin; // the gap that counts as a touch
-    double graze;  // a path that goes no deeper than this, or than rounding, is not stopped
+    double graze; // a path that goes no deeper than this, or than rounding, is not stopped
 } Sweep;
 
 typedef struct Touch {
@@ -22,9 +24,5 @@ bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *swe
 
 // The fraction at which the two first touch, even in passing, or INFINITY.
 double convex_earliest_touch(const Convex *moving, const Convex *obstacle, const Sweep *sweep);
-
-// As convex_sweep, against a half-space, where the gap starts at `gap` and falls evenly by
-// `closing`.
-bool sweep_flat_gap(const Sweep *sweep, double gap, double closing, double slack, double *fraction);
 
 #endif

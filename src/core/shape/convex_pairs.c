@@ -18,14 +18,6 @@ void convex_set_any_shape(Convex *convex, const Shape *shape) {
     convex->data = shape;
 }
 
-bool triangle_separation(const Shape *shape, const Vec3 corners[3], double max_gap,
-                         Separation *separation) {
-    Convex convex, triangle;
-    convex_set_shape(&convex, shape);
-    convex_set_triangle(&triangle, corners);
-    return convex_separation(&convex, &triangle, max_gap, DETAIL_FULL, separation);
-}
-
 bool solid_separation(const Shape *shape, const Shape *solid, double max_gap,
                       Separation *separation) {
     Convex convex, other;
@@ -43,21 +35,11 @@ static bool report(const Touch *touch, SweepHit *hit) {
     return true;
 }
 
-bool triangle_sweep(const Shape *moving, const Vec3 corners[3], Vec3 motion, double margin,
-                    double max_fraction, SweepHit *hit) {
-    Convex convex, triangle;
-    convex_set_shape(&convex, moving);
-    convex_set_triangle(&triangle, corners);
-    Sweep sweep = {.motion = motion, .max_fraction = max_fraction, .margin = margin};
-    Touch touch;
-    return convex_sweep(&convex, &triangle, &sweep, &touch) && report(&touch, hit);
-}
-
-bool solid_sweep(const Shape *moving, const Shape *solid, Vec3 motion, double margin,
-                 double max_fraction, SweepHit *hit) {
+bool solid_sweep(const Shape *moving, const Shape *solid, Vec3 motion, double max_fraction,
+                 SweepHit *hit) {
     Convex convex, other;
     convex_set_shape(&convex, moving);
-    Sweep sweep = {.motion = motion, .max_fraction = max_fraction, .margin = margin};
+    Sweep sweep = {.motion = motion, .max_fraction = max_fraction};
     Touch touch;
     if (solid->kind->family == FAMILY_HALF_SPACE)
         return half_space_sweep(&convex, solid, &sweep, &touch) && report(&touch, hit);

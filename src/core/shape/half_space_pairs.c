@@ -19,13 +19,16 @@ Separation half_space_separation(const Convex *convex, const Shape *plane) {
 
 bool half_space_sweep(const Convex *moving, const Shape *plane, const Sweep *sweep, Touch *touch) {
     Separation start = half_space_separation(moving, plane);
-    double closing = -vec3_dot(sweep->motion, start.normal), fraction;
+    double closing = -vec3_dot(sweep->motion, start.normal);
     // A motion along the plane has a part across it, of the size of its own rounding.
     if (closing <= 16 * DBL_EPSILON * vec3_max_abs(sweep->motion))
         return false;
-    double slack = slack_at(plane, moving->position, moving->size + sweep->margin);
-    if (!sweep_flat_gap(sweep, start.gap, closing, slack, &fraction))
+    double slack = slack_at(plane, moving->position, moving->size);
+    bool reaches = start.gap > 0 ? start.gap - slack <= closing * sweep->max_fraction
+                                 : closing > GRAZE_SLACKS * slack;
+    if (!reaches)
         return false;
+    double fraction = clamp(start.gap / closing, 0, sweep->max_fraction);
     Vec3 along = vec3_add_scaled(sweep->motion, start.normal, closing);
     *touch = (Touch){fraction, vec3_add_scaled(start.point, along, fraction), start.normal};
     return true;

@@ -103,7 +103,7 @@ bool shape_contact(const Shape *a, const Shape *b, Contact *contact) {
 bool shape_sweep(const Shape *moving, const Shape *other, Vec3 motion, double max_fraction,
                  SweepHit *hit) {
     if (family_of(other) != FAMILY_SURFACE)
-        return solid_sweep(moving, other, motion, 0, max_fraction, hit);
+        return solid_sweep(moving, other, motion, max_fraction, hit);
     Convex convex;
     convex_set_shape(&convex, moving);
     return surface_sweep(other, &convex, motion, max_fraction, hit);

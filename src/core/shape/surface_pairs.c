@@ -229,7 +229,7 @@ bool surface_sweep(const Shape *surface, const Convex *moving, Vec3 motion, doub
                    SweepHit *hit) {
     SweepSearch search = {{surface, sweep_bound, visit_for_sweep, max_fraction},
                           moving,
-                          {motion, max_fraction, 0, surface_roughness(surface, moving)},
+                          {motion, max_fraction, surface_roughness(surface, moving)},
                           vec3_length(motion),
                           {.fraction = INFINITY, .triangle = NO_TRIANGLE}};
     if (search.length * max_fraction <= 4 * moving->size) {
