@@ -130,7 +130,7 @@ describe("every pair of kinds", function()
       assert(not stopped:sweep(b.shape, motion * -fraction / 1024), "stopped going back")
       local depth = moved(stopped, motion:normalize() * 1e-3):contact(b.shape) or 0
       assert(depth < 1e-5 or stopped:sweep(b.shape, motion) == 0, "not stopped going on")
-      if not bodies.is_surface(b) then
+      if not bodies.is_surface(b) and not bodies.is_flat(a) then
         assert(not stopped:sweep(b.shape, normal:cross(dice:vector(-1, 1))), "stopped going along")
       end
     end)

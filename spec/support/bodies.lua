@@ -175,6 +175,11 @@ function bodies.is_surface(body)
   return body.kind == "mesh" or body.kind == "heightfield"
 end
 
+-- A convex body with no thickness in some direction, which a touch in passing may stop.
+function bodies.is_flat(body)
+  return bodies.gap(body, body) > -1e-9
+end
+
 function bodies.moved(shape, offset)
   return shape:clone():set_position(vec3(shape:position()) + offset)
 end
