@@ -92,6 +92,8 @@ describe("fitting", function()
       assert(volume(thud.obb.fit(corners)) <= volume(box))
       clouds.check_inside(thud.obb.fit(corners), corners, "upright")
     end
+    local tiniest = { vec3.zero, vec3(5e-324, 0, 0) }
+    clouds.check_inside(thud.obb.fit(tiniest), tiniest, "too small to halve")
   end)
 
   it("comes within 1% of a box whose corners are missing", function()

@@ -97,7 +97,7 @@ static Vec3 obb_corner(const Shape *shape, size_t index) {
 static double obb_depth_of(const Shape *shape, Vec3 point) {
     double depth = depth_in(local_box(shape), to_box_frame(shape, point));
     double rounding = DBL_EPSILON * (2 * vec3_max_abs(point) + 16 * vec3_max_abs(shape->extent));
-    return depth < -rounding ? depth : max_of(depth, 0);
+    return depth < -max_of(rounding, DBL_MIN) ? depth : max_of(depth, 0);
 }
 
 void box_corners(const Shape *shape, Vec3 corners[BOX_CORNERS]) {
