@@ -61,7 +61,7 @@ typedef struct Gltf {
     Source *source;
     Scene scene;
     DracoDecoder *decode_draco; // or NULL
-    ByteWriter utf8; // of a file that was saved as UTF-16
+    ByteWriter utf8;            // of a file that was saved as UTF-16
     JsonDocument json;
     Bytes binary_chunk;
     Entry root;
