@@ -60,10 +60,10 @@ void grid_remove(Grid *grid, Spot *spots, ItemId id) {
 }
 
 static bool is_within_margin(const Grid *grid, const Spot *spot) {
-    Window near = grid_window(grid, aabb_around(spot->position, vec3_splat(grid->margin)));
+    Window around = grid_window(grid, aabb_around(spot->position, vec3_splat(grid->margin)));
     for (int i = 0; i < grid->axis_count; i++) {
-        uint64_t steps = (spot->filed_cell >> i * KEY_BITS) - (uint64_t)near.low.at[i];
-        if ((steps & KEY_MASK) > (uint64_t)(near.high.at[i] - near.low.at[i]))
+        uint64_t steps = (spot->filed_cell >> i * KEY_BITS) - (uint64_t)around.low.at[i];
+        if ((steps & KEY_MASK) > (uint64_t)(around.high.at[i] - around.low.at[i]))
             return false;
     }
     return true;

@@ -81,14 +81,13 @@ static Status keep_nearest(Nearby *nearby) {
     return STATUS_OK;
 }
 
-ALWAYS_INLINE Status consider(Nearby *nearby, ItemId id) {
+// For an item that the filter admits, and that is not the subject.
+static Status consider(Nearby *nearby, ItemId id) {
     World *world = nearby->search.world;
     Vec3 position = world->spots[id].position, offset = vec3_sub(position, nearby->search.start);
     double squared = vec3_length_squared(offset);
-    world->stats.shapes_tested += id != nearby->subject;
     Found found = {sqrt(squared), id, NO_ITEM};
-    if (!((found.distance <= nearby->radius) & cone_holds(&nearby->cone, offset, squared)) ||
-        id == nearby->subject)
+    if (!(found.distance <= nearby->radius) || !cone_holds(&nearby->cone, offset, squared))
         return STATUS_OK;
     if (nearby->cells && !cell_range_holds(nearby->cells, &world->grid, position))
         return STATUS_OK;
@@ -100,7 +99,11 @@ ALWAYS_INLINE Status consider(Nearby *nearby, ItemId id) {
 }
 
 static Status visit(Search *search, ItemId id) {
-    return consider((Nearby *)search, id);
+    Nearby *nearby = (Nearby *)search;
+    if (id == nearby->subject)
+        return STATUS_OK;
+    search->world->stats.shapes_tested++;
+    return consider(nearby, id);
 }
 
 Nearby nearby_begin(World *world, const Filter *filter, Vec3 center, double radius,
@@ -113,15 +116,46 @@ Nearby nearby_begin(World *world, const Filter *filter, Vec3 center, double radi
     return nearby;
 }
 
+// A place in the list of a bucket, and the cell that is wanted from it.
+typedef struct Cursor {
+    uint64_t key;
+    ItemId id;
+} Cursor;
+
+// Walks all the lists in turns and without branches, so that their cache misses overlap. `queue`
+// starts with their heads, and has room for all their items and one more.
+static Status read_lists(Nearby *nearby, Cursor *queue, size_t count) {
+    World *world = nearby->search.world;
+    const Filter filter = *nearby->search.filter;
+    double reach = square(nearby->radius) * (1 + ROUNDING);
+    ItemId close[MOST_CROWDED_WINDOW + 1];
+    size_t close_count = 0, measured = 0;
+    for (size_t i = 0; i < count; i++) {
+        Cursor cursor = queue[i];
+        const Spot *spot = &world->spots[cursor.id];
+        PREFETCH(&world->spots[spot->next]);
+        queue[count] = (Cursor){cursor.key, spot->next};
+        count += spot->next != NO_ITEM;
+        bool is_wanted = (spot->filed_cell == cursor.key) & (filter.layers >> spot->layer & 1) &
+                         (cursor.id != filter.ignore) & (cursor.id != nearby->subject);
+        Vec3 offset = vec3_sub(spot->position, nearby->search.start);
+        double squared = vec3_length_squared(offset);
+        measured += is_wanted;
+        close[close_count] = cursor.id;
+        close_count += is_wanted & (squared <= reach) & cone_holds(&nearby->cone, offset, squared);
+    }
+    world->stats.shapes_tested += measured;
+    for (size_t i = 0; i < close_count; i++)
+        TRY(consider(nearby, close[i]));
+    return STATUS_OK;
+}
+
 Status nearby_read_cell(Nearby *nearby, uint64_t key) {
     World *world = nearby->search.world;
+    Cursor queue[MOST_CROWDED_WINDOW + 1];
+    queue[0] = (Cursor){key, grid_bucket(&world->grid, key)->first};
     world->stats.cells_visited++;
-    for (ItemId id = grid_bucket(&world->grid, key)->first; id; id = world->spots[id].next) {
-        const Spot *spot = &world->spots[id];
-        if (spot->filed_cell == key && filter_admits(nearby->search.filter, spot, id))
-            TRY(consider(nearby, id));
-    }
-    return STATUS_OK;
+    return read_lists(nearby, queue, queue[0].id != NO_ITEM);
 }
 
 Window nearby_filed_window(const Nearby *nearby) {
@@ -134,8 +168,8 @@ Window nearby_filed_window(const Nearby *nearby) {
 
 // The cells of a window that list any item.
 typedef struct Survey {
-    uint64_t keys[WIDEST_WINDOW];
-    size_t cell_count, key_count;
+    Cursor queue[MOST_CROWDED_WINDOW + 1];
+    size_t cell_count, list_count;
     bool has_guests;
 } Survey;
 
@@ -144,18 +178,19 @@ static bool survey_window(const World *world, const Window *window, Survey *surv
     double size = window_size(window);
     if (size > WIDEST_WINDOW)
         return false;
-    size_t key_count = 0, item_count = 0, guests = 0;
+    size_t list_count = 0, item_count = 0, guests = 0;
     Cell cell = window->low;
     for (bool has_more = size > 0; has_more; has_more = window_step(window, &cell)) {
-        uint64_t key = survey->keys[key_count] = cell_key(cell);
+        uint64_t key = cell_key(cell);
         const Bucket *bucket = grid_bucket(&world->grid, key);
+        survey->queue[list_count] = (Cursor){key, bucket->first};
         PREFETCH(&world->spots[bucket->first]);
-        key_count += bucket->count > 0;
+        list_count += bucket->count > 0;
         item_count += bucket->count;
         guests += bucket->guests;
     }
     survey->cell_count = (size_t)size;
-    survey->key_count = key_count;
+    survey->list_count = list_count;
     survey->has_guests = guests > 0;
     return item_count <= MOST_CROWDED_WINDOW;
 }
@@ -185,9 +220,8 @@ Status nearby_gather(const Nearby *nearby, size_t limit) {
             aabb_intersection(round.search.bounds, cell_range_bounds(round.cells, &world->grid));
     Survey survey;
     if (survey_grid(&round, &survey)) {
-        world->stats.cells_visited += survey.cell_count - survey.key_count;
-        for (size_t i = 0; i < survey.key_count; i++)
-            TRY(nearby_read_cell(&round, survey.keys[i]));
+        world->stats.cells_visited += survey.cell_count;
+        TRY(read_lists(&round, survey.queue, survey.list_count));
     } else {
         TRY(search_run(&round.search, BY_POSITION));
     }

@@ -55,7 +55,8 @@ Status nearby_gather(const Nearby *nearby, size_t limit);
 // The cells in which what it looks for may be filed.
 Window nearby_filed_window(const Nearby *nearby);
 
-// Adds all that it finds filed under one cell, in no order.
+// Adds all that it finds filed under one cell, in no order. The cell's bucket holds at most
+// MOST_CROWDED_WINDOW items.
 Status nearby_read_cell(Nearby *nearby, uint64_t key);
 
 // The last word on a candidate, after the filter's `test`. It may query the world.
