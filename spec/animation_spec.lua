@@ -120,6 +120,21 @@ describe("a skin", function()
     has_bounds(BENT, mesh:animate("bend", 1))
   end)
 
+  it("takes weights that do not add up to 1 as written, unless told to normalise", function()
+    for _, weight in ipairs { 0.5, 2 } do
+      local file, primitive = gltf.arm()
+      local weights = {}
+      for i = 0, 23 do
+        weights[i + 1] = i % 4 == 0 and weight or 0
+      end
+      primitive.attributes.WEIGHTS_0 = file:accessor("VEC4", weights)
+      local written = round_trip(file:load()):animate("bend", 1)
+      has_bounds({ -2 * weight, 0, 0, weight, 3 * weight, 0 }, written)
+      assert.equal("lower", written:bone_of(2))
+      has_bounds(BENT, round_trip(file:load { normalize_weights = true }):animate("bend", 1))
+    end
+  end)
+
   it("is morphed before it is skinned", function()
     local file, primitive, node = gltf.arm()
     local shifts = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0 }
@@ -153,7 +168,7 @@ describe("a skin", function()
       primitive.attributes["JOINTS_" .. set] = file:accessor("VEC4", indices, gltf.U16)
       primitive.attributes["WEIGHTS_" .. set] = file:accessor("VEC4", weights, gltf.U8, true)
     end
-    local corners = { file:load():animate("pose", 0):triangle(1) }
+    local corners = { file:load({ normalize_weights = true }):animate("pose", 0):triangle(1) }
     for vertex = 1, 3 do
       local actual =
         thud.vec3(corners[vertex * 3 - 2], corners[vertex * 3 - 1], corners[vertex * 3])
@@ -350,7 +365,7 @@ describe("a rig in a .thud file", function()
       { "a vertex has no joint", vertices + 12, bytes.u32(0) },
       { "the vertices do not match their weights", influences - 8, bytes.u32(7) },
       { "a vertex names a joint that does not exist", influences, bytes.u32(3) },
-      { "a joint's weight is negative", influences + 4, bytes.f32(-1) },
+      { "a vertex's weights do not have a positive", influences + 4, bytes.f32(-1) },
       { "a timeline has no keys", timelines, bytes.u32(3) },
       { "an animation channel is not valid", channels, bytes.u32(3) },
       { "an animation channel is not valid", channels + 8, bytes.u32(2) },

@@ -19,8 +19,8 @@ local function gltf_rows(name)
   return rows
 end
 
-local function as_loaded_and_baked(name)
-  local mesh = assert(thud.load(models.path(name)))
+local function as_loaded_and_baked(name, options)
+  local mesh = assert(thud.load(models.path(name), options))
   return ipairs { mesh, files.round_trip(mesh) }
 end
 
@@ -30,16 +30,12 @@ local function has_bounds(row, mesh)
   check.all_near(expected, files.bounds(mesh), size * 2e-6, row[1] .. " " .. row[2])
 end
 
--- These files have skin weights that add up to as little as 0.18. The listed areas take them as
--- they are, which drags vertices toward the origin; these are the areas of the unskinned vertices.
-local AREAS_AT_REST = { ["gltf/CesiumMan.glb"] = 1.5355802, ["gltf/RiggedFigure.glb"] = 1.8322285 }
-
 describe("real glTF models, also once baked,", function()
   it_with_models("have the triangles, area and bounds that are listed for them", function()
     for _, row in ipairs(gltf_rows "expected.tsv") do
       for _, mesh in as_loaded_and_baked(row[1]) do
         assert.equal(row[2], mesh.triangle_count)
-        check.near(AREAS_AT_REST[row[1]] or row[3], files.area(mesh), row[3] * 1e-5, row[1])
+        check.near(row[3], files.area(mesh), row[3] * 1e-5, row[1])
         has_bounds(row, mesh)
       end
     end
@@ -49,6 +45,15 @@ describe("real glTF models, also once baked,", function()
     for _, row in ipairs(gltf_rows "posed_bounds.tsv") do
       for _, mesh in as_loaded_and_baked(row[1]) do
         has_bounds(row, mesh:animate(row[2], row[3]))
+      end
+    end
+  end)
+
+  -- These files have skin weights that add up to as little as 0.18.
+  it_with_models("have the area of their unskinned vertices with normalize_weights", function()
+    for name, area in pairs { CesiumMan = 1.5355802, RiggedFigure = 1.8322285 } do
+      for _, mesh in as_loaded_and_baked("gltf/" .. name .. ".glb", { normalize_weights = true }) do
+        check.near(area, files.area(mesh), 1e-5, name)
       end
     end
   end)

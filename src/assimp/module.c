@@ -36,7 +36,7 @@ static Status bake_through_assimp(Source *source, const char *format, ByteWriter
     return status;
 }
 
-// convert(bytes, format, read_file): a .thud file, or nil and the cause.
+// convert(bytes, format, read_file, normalize_weights): a .thud file, or nil and the cause.
 static int convert(lua_State *L) {
     static const char *const formats[] = {"fbx", "x", "dae", "gltf", "glb", NULL};
     Source source = {.allocator = state_allocator(L), .read_side_file = side_files_read};
@@ -44,6 +44,7 @@ static int convert(lua_State *L) {
     luaL_argcheck(L, source.bytes.size <= MAX_FILE_SIZE, 1, "must be smaller than 2 GB");
     const char *format = formats[luaL_checkoption(L, 2, NULL, formats)];
     luaL_checktype(L, 3, LUA_TFUNCTION);
+    source.normalizes_weights = lua_toboolean(L, 4);
     lua_settop(L, 3);
     SideFiles side_files = side_files_push(L);
     source.context = &side_files;

@@ -57,7 +57,7 @@ end
 function arguments.describe(options)
   local lines = {}
   for i, option in ipairs(options) do
-    lines[i] = ("  %-22s%s\n"):format("--" .. option.name .. " " .. option.value, option.help)
+    lines[i] = ("  %-21s %s\n"):format("--" .. option.name .. " " .. option.value, option.help)
   end
   return table.concat(lines)
 end

@@ -8,9 +8,15 @@ local input = {}
 local positive, side = arguments.number(1e-12, 1e12), arguments.integer(2, 1048576)
 local option, choice = arguments.option, arguments.choice
 
+---@type thud.cli.Reader
+local function yes_or_no(text)
+  return ({ yes = true, no = false })[text], "yes or no"
+end
+
 local model_options = {
   option("scale", "N", positive, "Model: multiply its size"),
   option("up", "y|z", choice { "y", "z" }, "Model: z turns a Y-up file for a Z-up world"),
+  option("normalize-weights", "yes|no", yes_or_no, "glTF: make skin weights add up to 1"),
 }
 
 local height_options = {

@@ -11,8 +11,9 @@ static const char *refusal_of(const Format *format) {
     return NULL;
 }
 
-static ModelOptions read_model_options(const Options *options) {
+static ModelOptions read_model_options(const Options *options, Source *source) {
     static const char *const ups[] = {"y", "z", NULL};
+    source->normalizes_weights = options_boolean(options, "normalize_weights", false);
     Vec3 scale = options_scale(options, "scale", vec3_splat(1));
     for (int axis = 0; axis < 3; axis++)
         if (fabs(vec3_axis(scale, axis)) < MIN_SCALE)
@@ -29,7 +30,8 @@ static Status read_through_assimp(Request *request, const SideFiles *side_files,
                                   const ModelOptions *options) {
     lua_pushstring(request->L, request->format->extension);
     lua_pushvalue(request->L, side_files->reader);
-    TRY(request_convert(request, "convert", 2));
+    lua_pushboolean(request->L, request->source.normalizes_weights);
+    TRY(request_convert(request, "convert", 3));
     return read_as(request, FORMAT_BAKED, options);
 }
 
@@ -53,21 +55,21 @@ static int read_model(Request *request, const ModelOptions *options) {
 }
 
 static int load(lua_State *L) {
-    static const char *const keys[] = {"scale", "up", NULL};
+    static const char *const keys[] = {"scale", "up", "normalize_weights", NULL};
     Args args = args_begin(L, 1);
     Request request = args_file_request(&args);
     Options options = args_options(&args, "options", keys);
-    ModelOptions model_options = read_model_options(&options);
+    ModelOptions model_options = read_model_options(&options, &request.source);
     lua_pushvalue(L, 1);
     return read_model(&request, &model_options);
 }
 
 static int decode(lua_State *L) {
-    static const char *const keys[] = {"scale", "up", "read_file", NULL};
+    static const char *const keys[] = {"scale", "up", "normalize_weights", "read_file", NULL};
     Args args = args_begin(L, 1);
     Request request = args_bytes_request(&args);
     Options options = args_options(&args, "options", keys);
-    ModelOptions model_options = read_model_options(&options);
+    ModelOptions model_options = read_model_options(&options, &request.source);
     if (!options_push(&options, "read_file"))
         lua_pushnil(L);
     else if (!lua_isfunction(L, -1))

@@ -28,8 +28,9 @@ typedef struct Source {
     Bytes bytes;
     SideFileReader *read_side_file; // or NULL
     void *context;
-    FileError error;   // set with every failure but STATUS_NO_MEMORY
-    bool needs_assimp; // set with a failure if Assimp can read what the reader cannot
+    bool normalizes_weights; // of a glTF skin
+    FileError error;         // set with every failure but STATUS_NO_MEMORY
+    bool needs_assimp;       // set with a failure if Assimp can read what the reader cannot
 } Source;
 
 // Sets the message, and returns STATUS_BAD_INPUT.

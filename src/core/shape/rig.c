@@ -85,12 +85,15 @@ static const char *check_vertices(const Rig *rig) {
     }
     if (end != rig->influences.count)
         return "the vertices do not match their weights";
-    for (size_t i = 0; i < end; i++) {
-        RigInfluence influence = rig->influences.items[i];
-        if (influence.joint >= rig->joints.count)
-            return "a vertex names a joint that does not exist";
-        if (!(influence.weight > 0 && isfinite(influence.weight)))
-            return "a joint's weight is negative or not finite";
+    for (size_t vertex = 0, i = 0; vertex < rig->vertices.count; vertex++) {
+        double sum = 0;
+        for (; i < rig->vertices.items[vertex].influence_end; i++) {
+            if (rig->influences.items[i].joint >= rig->joints.count)
+                return "a vertex names a joint that does not exist";
+            sum += rig->influences.items[i].weight;
+        }
+        if (!(sum > 0 && isfinite(sum)))
+            return "a vertex's weights do not have a positive, finite sum";
     }
     return NULL;
 }

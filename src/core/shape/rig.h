@@ -43,7 +43,7 @@ typedef struct RigVertex {
 
 typedef struct RigInfluence {
     uint32_t joint;
-    float weight; // positive, and relative to the vertex's other weights
+    float weight; // relative to the sum of the vertex's weights, which is positive
 } RigInfluence;
 
 // Its offsets follow those of the morph before it.

@@ -112,19 +112,39 @@ static Status add_triangles(Gltf *gltf, const Primitive *primitive) {
     return STATUS_OK;
 }
 
-static Status add_influences(Gltf *gltf, const Holder *holder, const JointSet *set, size_t vertex) {
+static Status add_influences(Gltf *gltf, const Holder *holder, const JointSet *set, size_t vertex,
+                             double *sum) {
     double joints[4], weights[4];
     accessor_read(&set->joints, vertex, joints);
     accessor_read(&set->weights, vertex, weights);
     for (int i = 0; i < 4; i++) {
         if (weights[i] == 0)
             continue;
+        if (!(weights[i] > 0))
+            return entry_fail(&holder->entry, "its mesh has a weight that is negative or NaN");
+        *sum += weights[i];
         if (!(joints[i] >= 0 && joints[i] < holder->skin->joint_count))
             return entry_fail(&holder->entry, "its mesh names a joint that its skin lacks");
         TRY(scene_add_influence(&gltf->scene, holder->skin->first_joint + (uint32_t)joints[i],
                                 weights[i]));
     }
     return STATUS_OK;
+}
+
+// glTF adds up weighted points, where a rig takes their weighted mean. The two agree once the
+// origin has whatever the weights lack of 1. A lack that is only rounding is left out.
+static Status add_missing_weight(Gltf *gltf, double sum) {
+    Scene *scene = &gltf->scene;
+    if (sum == 0 || fabs(1 - sum) < 2e-6 || gltf->source->normalizes_weights)
+        return STATUS_OK;
+    if (gltf->origin_joint == 0) {
+        uint32_t node = (uint32_t)scene->nodes.count;
+        TRY(scene_add_node(scene, (RigNode){RIG_NONE, placement_identity(), affine_identity()},
+                           json_text(NULL)));
+        TRY(scene_add_joint(scene, node, &(Affine){0}, &gltf->origin_joint));
+        gltf->origin_joint++;
+    }
+    return scene_add_influence(scene, gltf->origin_joint - 1, 1 - sum);
 }
 
 static Status add_morph(Gltf *gltf, const Holder *holder, const Primitive *primitive,
@@ -156,9 +176,11 @@ static Status add_primitive(Gltf *gltf, const Holder *holder, const Primitive *p
     for (uint32_t i = 0; i < primitive->positions.count; i++) {
         if (gltf->vertex_map.items[i] == NO_INDEX)
             continue;
+        double sum = 0;
         for (size_t set = 0; set < set_count; set++)
-            TRY(add_influences(gltf, holder, &gltf->joint_sets.items[primitive->first_set + set],
-                               i));
+            TRY(add_influences(gltf, holder, &gltf->joint_sets.items[primitive->first_set + set], i,
+                               &sum));
+        TRY(add_missing_weight(gltf, sum));
         TRY(scene_add_vertex(scene, accessor_vec3(&primitive->positions, i), holder->joint));
     }
     for (uint32_t i = 0; i < primitive->targets.count; i++)

@@ -79,7 +79,8 @@ typedef struct Gltf {
     ARRAY(Primitive) primitives;
     ARRAY(JointSet) joint_sets;
     IndexArray vertex_map;
-    ARRAY(void *) blocks; // freed at the end
+    uint32_t origin_joint; // counting from 1
+    ARRAY(void *) blocks;  // freed at the end
 } Gltf;
 
 // Zeroed memory that lasts until the file has been read, or NULL.
