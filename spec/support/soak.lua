@@ -13,6 +13,16 @@ local function upright(radius, bottom, top)
   return thud.capsule(0, bottom + radius, 0, 0, top - radius, 0, radius)
 end
 
+-- Holds a cylinder. A capsule's round end would pass over things at knee height.
+local function prism(radius, bottom, top)
+  local points, reach = {}, radius / math.cos(math.pi / 12)
+  for i = 1, 24 do
+    local angle = i * math.pi / 6
+    points[i] = { reach * math.cos(angle), i <= 12 and bottom or top, reach * math.sin(angle) }
+  end
+  return thud.hull(points)
+end
+
 -- The triangles that are not plainly walkable. A far one stands in if there are none.
 local function steep_part(mesh)
   local vertices = { { 0, -1e5, 0 }, { 1, -1e5, 0 }, { 0, -1e5, 1 } }
@@ -67,7 +77,7 @@ end
 function Soak:is_in_the_open(x, y, z)
   return self.mesh:raycast(x, y, z, 0, -1, 0, RADIUS / 2)
     and not self.surroundings:set_position(x, y + HEIGHT / 2, z):intersects(self.steep)
-    and not self.headroom:set_position(x, y + 0.25 + HEIGHT / 2, z):intersects(self.mesh)
+    and not self.headroom:set_position(x, y, z):intersects(self.mesh)
 end
 
 -- By the distance from points along the axis, and by a ray along it.
@@ -123,7 +133,7 @@ return function(mesh, seed, steps)
     world = thud.world(),
     body = upright(RADIUS, 0, HEIGHT),
     surroundings = upright(reach, -0.2, HEIGHT + 0.2),
-    headroom = upright(reach, 0, HEIGHT),
+    headroom = prism(reach, 0.2, HEIGHT + 0.3),
     heading = 0,
     pace = SLOW,
     tally = { open = 0, walls = 0, fast = 0, deepest = -math.huge },
