@@ -145,6 +145,7 @@ describe("the broad phase", function()
       world:add(i, ball(random:number(0, spread), random:number(0, spread)))
     end
     world:add("plane", thud.plane(0, -9, 0, 0, 1, 0))
+    world:add("lookout", ball(spread / 2, spread / 2), { facing = { 0, 1, 0 } })
     world:add("outlier", ball(-1e12, 1e12))
     return world
   end
@@ -164,6 +165,7 @@ describe("the broad phase", function()
         { world.touching, 7 },
         { world.detect, 7, thud.detector { range = math.huge, fov = 2 } },
         { world.detect, 7, blind },
+        { world.detect, "lookout", thud.detector { range = math.huge, fov = 2 } },
       } do
         local cells, shapes = cost(world, query[1], query[2], query[3])
         assert.is_true(cells + shapes < COUNT / 10)

@@ -156,6 +156,7 @@ static Status detect_batch(World *world, const Bins *bins, const ItemId *observe
     for (size_t ray = 0; ray < batch.count; ray++) {
         if (!batch.hits[ray].id)
             continue;
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `count` is unchanged
         size_t i = places[ray];
         Found hidden = {sqrt(glances[i].nearest), targets[i], NO_ITEM};
         targets[i] = NO_ITEM;

@@ -64,10 +64,25 @@ Aabb cone_bounds(const Cone *cone, Vec3 center, double radius) {
     return (Aabb){vec3_add_scaled(center, behind, -radius), vec3_add_scaled(center, ahead, radius)};
 }
 
+// Compares the angle to the box's bounding sphere with that of the cone.
+static bool cone_may_meet(const Cone *cone, Vec3 apex, const Aabb *box) {
+    Vec3 offset = vec3_sub(aabb_center(*box), apex);
+    double distance = vec3_length(offset), radius = vec3_length(aabb_half_extents(*box));
+    radius += 1e-6 * distance + ROUNDING * vec3_max_abs(apex);
+    double sine = sqrt(1 - square(cone->cosine));
+    if (distance <= radius || (cone->cosine < 0 && radius >= sine * distance))
+        return true;
+    double tangent = sqrt(square(distance) - square(radius));
+    return vec3_dot(offset, cone->facing) >= cone->cosine * tangent - sine * radius;
+}
+
 static bool reaches(const Search *search, const Aabb *box) {
     const Nearby *nearby = (const Nearby *)search;
     double gap = vec3_distance_squared(aabb_closest_point(*box, search->start), search->start);
-    return gap <= square(nearby->radius) * (1 + ROUNDING);
+    if (gap > square(nearby->radius) * (1 + ROUNDING))
+        return false;
+    bool is_item = box->min.x == box->max.x; // which is about to get the exact test
+    return nearby->cone.cosine <= -1 || is_item || cone_may_meet(&nearby->cone, search->start, box);
 }
 
 // Keeps the nearest `limit`, and from then on looks no farther than the last of them.
@@ -146,6 +161,7 @@ static Status read_lists(Nearby *nearby, Cursor *queue, size_t count) {
     }
     world->stats.shapes_tested += measured;
     for (size_t i = 0; i < close_count; i++)
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the count grows by 0 or 1
         TRY(consider(nearby, close[i]));
     return STATUS_OK;
 }

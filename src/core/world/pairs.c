@@ -90,6 +90,8 @@ static Status list_by_layers(World *world, PairLayers layers) {
                         ? mend(world, cache, &all->marked)
                         : pairs_find_all(world, layers, &all->marked);
     pairs_unmark(world, &all->marked);
+    if (status == STATUS_TOO_LARGE && world->found_base == 0)
+        array_free(&world->allocator, &world->found); // half a gigabyte by now
     TRY(status);
     TRY(found_sort(world, 0));
     return remember(world, cache);

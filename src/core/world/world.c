@@ -230,6 +230,7 @@ static void set_some_positions(World *world, const ItemId *ids, const Points *po
     }
     uint64_t cells[MOVE_BATCH];
     for (size_t i = 0; i < stray_count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): it grows by 0 or 1
         const Spot *spot = &spots[strays[i]];
         cells[i] = cell_key(grid_cell(&grid, spot->position));
         PREFETCH(grid_bucket(&grid, cells[i]));
