@@ -276,6 +276,16 @@ describe("walk at a step", function()
     end
   end)
 
+  it("climbs a tread that overhangs its riser", function()
+    for body in pairs(Stage.bodies) do
+      for _, stride in ipairs { 0.0005, 0.02 } do
+        local stage = stage_with_step({ body = body }, 0.25)
+        stage:block("nosing", -0.03, 0.22, -9, 0, 0.25, 9)
+        check.near(0.25 + SKIN, select(2, approach(stage, stride, 20, 0.6)), 1e-6, body)
+      end
+    end
+  end)
+
   it("rests on an edge without slipping", function()
     local stage = stage_with_step({}, 0.25)
     local x, y = approach(stage, 0.01, 0, 0.15)
