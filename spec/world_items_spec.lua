@@ -182,6 +182,37 @@ describe("a world's items", function()
     assert.is_false(world:has("c"))
   end)
 
+  it("are told apart in a long list, however it changes between calls", function()
+    local random, items, positions = new_random(9), {}, {}
+    for i = 1, 100 do
+      items[i] = world:add(i % 10 == 0 and "unit " .. i or {}, ball())
+    end
+    for round = 1, 30 do
+      local i, j = random:integer(2, 100), random:integer(2, 100)
+      items[i], items[j] = items[j], items[i]
+      local removed = items[i]
+      world:remove(removed)
+      raises(
+        ("items[%d]: "):format(i),
+        world.detect_many,
+        world,
+        items,
+        thud.detector { range = 0 }
+      )
+      items[i] = world:add({}, ball())
+      if round % 2 == 0 then -- it comes back under another id
+        items[#items + 1] = world:add(removed, ball())
+      end
+      for k = 1, #items do
+        positions[k] = { k, round, 0 }
+      end
+      world:set_positions(items, positions)
+      for k, item in ipairs(items) do
+        assert(world:position(item) == k)
+      end
+    end
+  end)
+
   it("take the last position that set_positions gives them", function()
     world:add("a", ball())
     world:set_positions({ "a", "a", "a" }, { { 50, 0, 0 }, { 0, 0, 0 }, thud.vec3(90, 0, 0) })

@@ -2,6 +2,7 @@
 
 #include "binding/options.h"
 #include "binding/state.h"
+#include "binding/world/item_list.h"
 
 const ObjectType detector_type = {"detector", sizeof(DetectorObject)};
 

@@ -1,7 +1,7 @@
 #include "move/follow.h"
 
 #include "binding/state.h"
-#include "binding/world/world.h"
+#include "binding/world/item_list.h"
 
 static int follow(lua_State *L) {
     Args args = world_args(L);

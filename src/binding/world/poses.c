@@ -1,6 +1,6 @@
 // Where items stand, and which way they face.
 #include "binding/state.h"
-#include "binding/world/world.h"
+#include "binding/world/item_list.h"
 
 static int set_position(lua_State *L) {
     Args args = world_args(L);

@@ -10,6 +10,7 @@ const ObjectType world_type = {"world", sizeof(WorldObject)};
 static int finalise(lua_State *L) {
     WorldObject *object = object_test(L, 1, &world_type);
     if (object) {
+        array_free(&object->world.allocator, &object->hints);
         world_destroy(&object->world);
         object->object.type = &finalised_type;
     }

@@ -6,13 +6,20 @@
 
 #include "binding/args.h"
 #include "binding/results.h"
-#include "binding/vertices.h"
 #include "move/move.h"
 #include "world/queries.h"
+
+// What reading a list of items last learned of one that is a table.
+typedef struct ItemHint {
+    const void *table;
+    uint32_t generation;
+    ItemId follower; // the item that came after it
+} ItemHint;
 
 typedef struct WorldObject {
     Object object;
     World world;
+    ARRAY(ItemHint) hints; // by ItemId
 } WorldObject;
 
 // Also the key of the class, for class_push_methods.
@@ -28,9 +35,12 @@ enum {
 // How many filter functions may run inside one another. LuaJIT itself would overflow the C stack.
 enum { MAX_FILTER_DEPTH = 32 };
 
-static inline bool world_is_finalised(const World *world) {
-    const char *object = (const char *)world - offsetof(WorldObject, world);
-    return ((const Object *)object)->type != &world_type;
+static inline WorldObject *world_object(World *world) {
+    return (WorldObject *)((char *)world - offsetof(WorldObject, world));
+}
+
+static inline bool world_is_finalised(World *world) {
+    return world_object(world)->object.type != &world_type;
 }
 
 typedef struct WorldCall {
@@ -111,6 +121,7 @@ ALWAYS_INLINE ItemId world_begin_with_item(lua_State *L, WorldCall *call) {
 
 // check_item, for an item that must be bounded and convex.
 ItemId check_mover(const WorldCall *call, Place place);
+void check_convex(const WorldCall *call, Place place, ItemId id);
 
 // Pushes false for NO_ITEM. Returns 1.
 ALWAYS_INLINE int push_item(const WorldCall *call, ItemId id) {
@@ -149,22 +160,6 @@ void forget_value(const WorldCall *call, ItemId id);
 
 // world_unpin, which also lets go of a removed item's value. It does not allocate.
 void unpin_item(const WorldCall *call, ItemId id);
-
-// A list of items that is an argument.
-typedef struct ItemList {
-    Place place;
-    ItemId *ids;
-    size_t count;
-    int buffer; // a stack index, for scratch_keep
-} ItemList;
-
-// Pushes a buffer for the ids, which item_list_resolve fills in.
-ItemList args_item_list(Args *args, const char *name);
-void item_list_resolve(const WorldCall *call, const ItemList *list);
-void item_list_check_movers(const WorldCall *call, const ItemList *list);
-
-// args_vertices, with one point for each item of `list`.
-Points args_vertex_each(Args *args, const char *name, const ItemList *list);
 
 // The methods, by the file that holds them.
 extern const luaL_Reg world_item_methods[];

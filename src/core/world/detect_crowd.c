@@ -156,7 +156,7 @@ static Status detect_batch(World *world, const Bins *bins, const ItemId *observe
     for (size_t ray = 0; ray < batch.count; ray++) {
         if (!batch.hits[ray].id)
             continue;
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): `count` is unchanged
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): cast_batch keeps `count`
         size_t i = places[ray];
         Found hidden = {sqrt(glances[i].nearest), targets[i], NO_ITEM};
         targets[i] = NO_ITEM;
