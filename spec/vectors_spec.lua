@@ -54,6 +54,11 @@ describe("vec3", function()
     assert.equal(v, v:reflect(vec3.zero))
     assert.equal(0, v:angle(vec3.zero))
     assert.equal(vec3.up, vec3(0, 1e-300, 0):normalize())
+    for _, divisor in ipairs { 0, 1e-300, vec3.up } do
+      check.raises("operand: is zero, or too near it", function()
+        return v / divisor
+      end)
+    end
   end)
 
   it("is changed by its fields and by set", function()

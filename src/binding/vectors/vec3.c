@@ -69,7 +69,11 @@ static int multiply(lua_State *L) {
 
 static int divide(lua_State *L) {
     Vec3 left = operand(L, 1), right = operand(L, 2);
-    return push_vec3(L, vec3(left.x / right.x, left.y / right.y, left.z / right.z));
+    Vec3 quotient = vec3(left.x / right.x, left.y / right.y, left.z / right.z);
+    // No larger than a product can be, so that no method of the result can overflow into NaN.
+    if (!vec3_is_coordinate(vec3_divide(quotient, MAX_COORDINATE)))
+        raise_at(L, (Place){2, "operand"}, "is zero, or too near it to divide by");
+    return push_vec3(L, quotient);
 }
 
 static int negate(lua_State *L) {
