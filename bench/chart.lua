@@ -79,7 +79,7 @@ end
 return function(rows, interpreters)
   local parts, top, row_height = {}, TOP, #interpreters * BAR
   for _, row in ipairs(rows) do
-    local _, first = next(row)
+    local first = select(2, next(row)) --[[@as bench.Result]]
     if first.theirs and not first.is_absolute then
       local title = first.title .. " / " .. first.against
       parts[#parts + 1] = text(LEFT - 30, top + row_height / 2 + 4, title, 'text-anchor="end"')

@@ -89,7 +89,8 @@ end
 ---The vector that a Lua library would use: FFI cdata on LuaJIT, and a table elsewhere.
 ---@return fun(x: number, y: number, z: number): any
 local function lua_vector()
-  local class, new = {}, nil
+  local class = {}
+  local new ---@type function
   function class.__add(a, b)
     return new(a.x + b.x, a.y + b.y, a.z + b.z)
   end
@@ -100,7 +101,7 @@ local function lua_vector()
     or function(x, y, z)
       return setmetatable({ x = x, y = y, z = z }, class)
     end
-  return new --[[@as function]]
+  return new
 end
 
 local function integrate(position, velocity, steps)

@@ -102,7 +102,7 @@ return function(handover, ffi)
   end
 
   ---What a method's `run` returns for a call that gave no answer.
-  ---@param outcome integer
+  ---@param outcome integer|false|nil False or nil if C was not called.
   ---@return false?
   function bridge.no_answer(outcome)
     if outcome == MISSED then

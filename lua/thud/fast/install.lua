@@ -87,12 +87,11 @@ local function follow_the_jit(swaps, jit)
       end
     end
   end
-  local model = newproxy(true)
+  local model = newproxy(true) -- itself the first to be finalised
   getmetatable(model).__gc = function()
     update()
-    newproxy(model)
+    return newproxy(model) -- garbage for the next cycle
   end
-  newproxy(model)
   update()
 end
 

@@ -49,6 +49,12 @@ local function call_all(manner, rounds)
       end
       has_returned[export.name] = has_returned[export.name] or results[1]
       keep(scene, results[2])
+      if export.class == "World" and count % 4 == 0 then
+        local is_sound, fault = pcall(scene.check_world, scene)
+        if not is_sound then
+          calls.fail(export, seed, arguments, fault)
+        end
+      end
     end
   end)
   return has_returned
