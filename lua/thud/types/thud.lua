@@ -1979,6 +1979,9 @@ function thud.load(path, options) end
 ---`"z"` turns a Y-up file for a Z-up world.
 ---Default: "y".
 ---@field up? "y"|"z"
+---Scales each vertex's glTF skin weights to add up to 1.
+---Default: false.
+---@field normalize_weights? boolean
 
 ---The same from a string. `format` is the extension, such as `"obj"`, or a file name.
 ---@param bytes string
