@@ -114,6 +114,15 @@ describe("detection", function()
     assert.is_nil(world:detect("guard", detector))
   end)
 
+  it("with first, goes by the cell that a target is in, not the one it is filed in", function()
+    add_unit(world, "guard", 9, 9)
+    add_unit(world, "across the corner", 10.1, 10.1)
+    add_unit(world, "just come in", 10.1, 6)
+    world:set_position("just come in", 9.9, 0, 6)
+    assert.equal(0, world:stats().refiles)
+    assert.equal("just come in", world:detect("guard", thud.detector { range = 4, first = true }))
+  end)
+
   it("with first, reads fewer cells and tests fewer items in a moving crowd", function()
     local random, totals = new_random(3), {}
     for i = 1, 300 do

@@ -182,6 +182,39 @@ describe("the broad phase", function()
     assert.is_true(cells + shapes < 100)
   end)
 
+  it("finds the very edge of items that drift across its nodes", function()
+    local world, random = thud.world(), new_random(3)
+    for i = 1, 200 do
+      world:add(i, ball(random:number(0, 30), 1.5 * i))
+    end
+    for _ = 1, 20 do
+      for i = 1, 200 do
+        local x, y, z = world:position(i)
+        world:set_position(i, x + 0.1, y, z)
+        assert(world:overlap(thud.sphere(x + 0.599, y, z, 0))[1] == i)
+      end
+    end
+  end)
+
+  it("mends its pairs when one item is removed, changes layer or comes back", function()
+    local world = thud.world()
+    for i = 1, 100 do
+      world:add(i, ball(i, 0))
+    end
+    local function count()
+      return (select(2, world:pairs("default", "default")))
+    end
+    assert.equal(99, count())
+    world:remove(10)
+    assert.equal(97, count())
+    world:configure(20, { layer = "other" })
+    assert.equal(95, count())
+    world:add(10, ball(10, 0), { layer = "other" })
+    assert.equal(95, count())
+    world:configure(20, { layer = "default" })
+    assert.equal(97, count())
+  end)
+
   it("takes tall posts by their footprint", function()
     local world = thud.world()
     for i = 0, 899 do
