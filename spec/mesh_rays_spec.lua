@@ -173,6 +173,15 @@ describe("a ray at a mesh #kernel", function()
 end)
 
 describe("height_at #kernel", function()
+  it("answers on the very top and border of a ramp, wherever float32 rounds them", function()
+    local random = seeded(8)
+    for _ = 1, 300 do
+      local width, top = random:number(0.1, 9), random:number(0.1, 9)
+      local ramp = thud.mesh { 0, 0, 0, width, top, -1, width, top, 1 }
+      check.near(top, ramp:height_at(width, random:number(-1, 1)), 1e-5)
+    end
+  end)
+
   it("gives the topmost surface of any shape, always along Y", function()
     local floors = thud.mesh { 0, 1, 0, 9, 1, 0, 0, 1, 9, 0, 4, 0, 2, 4, 0, 0, 4, 2 }
     assert.same({ 4, 0, 1, 0 }, { floors:height_at(0.5, 0.5) })

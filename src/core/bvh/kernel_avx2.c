@@ -63,5 +63,5 @@ KERNEL_INLINE size_t float8_sort_links(Float8 entry, Float8 exit, const uint32_t
 #include "bvh/height_traverse.h"
 #include "bvh/traverse.h"
 
-const Kernel avx2_kernel = {"avx2", raycast, blocks_ray, raycast_batch, raycast_heights};
+const Kernel avx2_kernel = KERNEL_NAMED("avx2");
 #endif

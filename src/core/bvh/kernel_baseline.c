@@ -5,5 +5,5 @@
 #include "bvh/height_traverse.h"
 #include "bvh/traverse.h"
 
-const Kernel baseline_kernel = {FLOAT4_NAME, raycast, blocks_ray, raycast_batch, raycast_heights};
+const Kernel baseline_kernel = KERNEL_NAMED(FLOAT4_NAME);
 #endif

@@ -5,4 +5,4 @@
 #include "bvh/height_traverse.h"
 #include "bvh/traverse.h"
 
-const Kernel scalar_kernel = {"scalar", raycast, blocks_ray, raycast_batch, raycast_heights};
+const Kernel scalar_kernel = KERNEL_NAMED("scalar");

@@ -14,11 +14,17 @@ typedef struct Kernel {
     const char *name;
     bool (*raycast)(const struct Bvh *bvh, const Ray *ray, RayHit *hit);
     bool (*blocks_ray)(const struct Bvh *bvh, const Ray *ray);
+    // The distance of its hit is the height.
+    bool (*height_at)(const struct Bvh *bvh, double x, double z, RayHit *hit);
     // A miss has NO_TRIANGLE.
     void (*raycast_batch)(const struct Bvh *bvh, const Ray *rays, size_t count, RayHit *hits);
     // Any hit will do if `hit` is NULL.
     bool (*raycast_heights)(const struct HeightTree *tree, const Ray *ray, RayHit *hit);
 } Kernel;
+
+// For a file that has included traverse.h and height_traverse.h.
+#define KERNEL_NAMED(name)                                                                         \
+    { name, raycast, blocks_ray, height_at, raycast_batch, raycast_heights }
 
 extern const Kernel scalar_kernel;
 extern const Kernel baseline_kernel; // SSE2 or NEON, on those architectures

@@ -39,27 +39,33 @@ typedef struct RaySearch {
     Vec3 corners[3]; // in the order of the ray's axes
 } RaySearch;
 
-// Moves a far origin along the ray to within `reach` of zero. False if the ray never gets there.
-bool search_approach(Vec3 *origin, Vec3 direction, double reach, double *start);
+typedef struct Approach {
+    bool arrives;
+    Vec3 origin;
+    double distance;
+} Approach;
 
-// `ray` is in the geometry's coordinates, where its direction need not be unit. False for a miss.
-ALWAYS_INLINE bool search_begin(RaySearch *search, const Frame *frame, const Ray *ray) {
-    Vec3 origin = vec3_sub(ray->origin, frame->origin), direction = ray->direction;
+// Moves a far origin along the ray to within `reach` of zero, if the ray ever gets there.
+Approach search_approach(Vec3 origin, Vec3 direction, double reach);
+
+// `origin` is an offset from the frame's, and `direction` need not be unit. False for a miss.
+ALWAYS_INLINE bool search_begin_at(RaySearch *search, const Frame *frame, Vec3 origin,
+                                   Vec3 direction, double max) {
     search->triangle = NO_TRIANGLE;
     search->start = 0;
     if (vec3_max_abs(origin) > frame->reach) {
-        Vec3 moved = origin;
-        if (!search_approach(&moved, direction, frame->reach, &search->start) ||
-            search->start > ray->max)
+        Approach approach = search_approach(origin, direction, frame->reach);
+        if (!approach.arrives || approach.distance > max)
             return false;
-        origin = moved;
+        origin = approach.origin;
+        search->start = approach.distance;
     }
     search->ray = sheared_ray(origin, direction);
-    search->max = ray->max;
+    search->max = max;
     search->handicap = frame->reach * GRAZE_HANDICAP;
     search->rank = INFINITY;
     search->margin = (float)(frame->reach * SIEVE_MARGIN);
-    double deepest = (ray->max * (1 + 1e-15) - search->start) * search->ray.speed;
+    double deepest = (max * (1 + 1e-15) - search->start) * search->ray.speed;
     search->limit = (float)min_of(deepest, 4 * frame->reach) + search->margin;
 
     Float4 along = float4_set((float)direction.x, (float)direction.y, (float)direction.z, 1);
@@ -74,6 +80,12 @@ ALWAYS_INLINE bool search_begin(RaySearch *search, const Frame *frame, const Ray
     float4_store(search->exit_origin, float4_sub(from, shift));
     search->backward = float4_at_most(signs, float4_splat(0));
     return true;
+}
+
+// The same for a ray in the geometry's coordinates.
+ALWAYS_INLINE bool search_begin(RaySearch *search, const Frame *frame, const Ray *ray) {
+    return search_begin_at(search, frame, vec3_sub(ray->origin, frame->origin), ray->direction,
+                           ray->max);
 }
 
 // Keeps the triangle if it is the best hit so far. Its corners are in the order of the ray's axes.

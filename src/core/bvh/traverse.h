@@ -107,6 +107,20 @@ KERNEL_TARGET static bool blocks_ray(const Bvh *bvh, const Ray *ray) {
     return search.triangle != NO_TRIANGLE;
 }
 
+// With the direction known, most of the search's set-up and all of its shearing fold away.
+KERNEL_TARGET static bool height_at(const Bvh *bvh, double x, double z, RayHit *hit) {
+    const Frame *frame = &bvh->frame;
+    Vec3 origin = vec3(x - frame->origin.x, frame->reach, z - frame->origin.z);
+    RaySearch search;
+    if (!search_begin_at(&search, frame, origin, vec3(0, -1, 0), INFINITY))
+        return false;
+    traverse(bvh, &search, false);
+    if (!search_finish(&search, hit))
+        return false;
+    hit->distance = origin.y - hit->distance + frame->origin.y;
+    return true;
+}
+
 typedef struct Flight {
     RaySearch search;
     RayHit *hit;

@@ -23,6 +23,15 @@ static bool blocks_ray(const Shape *shape, const Ray *ray) {
     return bvh->kernel->blocks_ray(bvh, &local);
 }
 
+static bool height_at(const Shape *shape, double x, double z, RayHit *hit) {
+    const Bvh *bvh = &mesh_of(shape)->bvh;
+    if (!bvh->kernel->height_at(bvh, x - shape->position.x, z - shape->position.z, hit))
+        return false;
+    hit->distance += shape->position.y;
+    hit->normal = normal_to_world(shape, hit->normal, vec3(0, -1, 0));
+    return true;
+}
+
 static void raycast_batch(const Shape *shape, const Ray *rays, size_t count, RayHit *hits) {
     const Bvh *bvh = &mesh_of(shape)->bvh;
     Ray local[RAYS_PER_BATCH];
@@ -97,7 +106,8 @@ static const SurfaceKind mesh_surface = {.root = root,
                                          .triangles = triangles,
                                          .visit_box = visit_box,
                                          .blocks_ray = blocks_ray,
-                                         .raycast_batch = raycast_batch};
+                                         .raycast_batch = raycast_batch,
+                                         .height_at = height_at};
 
 const ShapeKind mesh_kind = {.name = "mesh",
                              .family = FAMILY_SURFACE,

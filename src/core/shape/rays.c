@@ -69,7 +69,7 @@ static bool half_space_height_at(const Shape *shape, double x, double z, RayHit 
 
 bool shape_height_at(const Shape *shape, double x, double z, RayHit *hit) {
     const SurfaceKind *surface = shape->kind->surface;
-    if (surface && surface->height_at && shape->is_only_shifted)
+    if (surface && shape->is_only_shifted)
         return surface->height_at(shape, x, z, hit);
     if (shape->kind->family == FAMILY_HALF_SPACE)
         return half_space_height_at(shape, x, z, hit);

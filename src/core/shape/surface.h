@@ -35,8 +35,8 @@ typedef struct SurfaceKind {
     // in an order that is the same on every kernel. False if the visitor stopped it.
     bool (*visit_box)(const Shape *shape, Aabb box, TriangleVisitor *visit, void *context);
 
-    // These stand behind the functions of the same names in shape/rays.h. The last two may be NULL,
-    // and height_at is for a shape that is only shifted.
+    // These stand behind the functions of the same names in shape/rays.h. raycast_batch may be
+    // NULL, and height_at is for a shape that is only shifted.
     bool (*blocks_ray)(const Shape *shape, const Ray *ray);
     void (*raycast_batch)(const Shape *shape, const Ray *rays, size_t count, RayHit *hits);
     bool (*height_at)(const Shape *shape, double x, double z, RayHit *hit);
