@@ -86,7 +86,11 @@ static Status read_side_file(void *context, const char *name, Bytes *bytes, File
 
 static void load_and_use(Heap *heap, FormatKind kind, RawLayout raw, Bytes file) {
     Allocator allocator = {.resize = resize, .context = heap};
-    Source source = {&allocator, file, read_side_file, &file, {0}, false};
+    Source source = {.allocator = &allocator,
+                     .bytes = file,
+                     .read_side_file = read_side_file,
+                     .context = &file,
+                     .normalizes_weights = file.size % 2};
     ModelOptions options = {file.size % 4 ? vec3_splat(1) : vec3(-2, 1, 0.5), file.size % 3 == 0};
     Shape shape;
     Status status = kind == FORMAT_RAW ? format_read_height_map(&source, kind, raw,
