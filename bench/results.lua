@@ -20,7 +20,7 @@ function results.figure(value)
     return ""
   end
   local decimals = (value >= 99.5 or value == 0) and 0 or value >= 9.95 and 1 or 2
-  return ("%." .. (value > 0 and value < 0.2 and 3 or decimals) .. "f"):format(value)
+  return ("%." .. (value > 0 and value < 1 and 3 or decimals) .. "f"):format(value)
 end
 
 ---@param result bench.Result

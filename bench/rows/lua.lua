@@ -90,7 +90,7 @@ end
 ---@return fun(x: number, y: number, z: number): any
 local function lua_vector()
   local class = {}
-  local new ---@type function
+  local new ---@type any
   function class.__add(a, b)
     return new(a.x + b.x, a.y + b.y, a.z + b.z)
   end

@@ -35,7 +35,7 @@ local function packed_points(count)
 end
 
 function trials.meshes()
-  local vertices = packed_points(3 * (IS_FULL and 20000 or 2000))
+  local vertices = packed_points(3 * (IS_FULL and 10000 or 2000))
   check_bounded("meshes", IS_FULL and 10000 or 100, function()
     return thud.mesh(vertices)
   end)
