@@ -269,6 +269,20 @@ describe("walk at a step", function()
     end)
   end)
 
+  it("keeps a wide box on the stairs as it runs down", function()
+    local stage = Stage.new()
+    for i = 0, 19 do
+      stage:block(i, -5, -9, -5, i * 0.3, -0.25 * i, 5)
+    end
+    stage.body = thud.aabb(-1, 0, -1, 1, 2, 1)
+    stage:spawn(0, 1, 0):settle()
+    for step = 1, 6 do
+      local x, _, _, grounded = stage:walk(1, FALL, 0)
+      check.near(step, x, 1e-6)
+      assert.is_true(grounded)
+    end
+  end)
+
   it("climbs at a grazing angle in tiny steps", function()
     for _, body in ipairs { "capsule", "thin capsule" } do
       local stage = stage_with_step({ body = body }, 0.25)

@@ -24,6 +24,7 @@ Status body_begin(Body *body, World *world, ItemId id) {
     body->settings = &world->items[id].mover;
     body->up = world_up(world);
     body->position = spot->position;
+    body->was_grounded = move_ground(world, id) != NULL;
     convex_set_shape(&body->convex, &spot->form->shape);
 
     body->size = 2 * vec3_max_abs(aabb_half_extents(spot->form->extent));
@@ -31,6 +32,7 @@ Status body_begin(Body *body, World *world, ItemId id) {
     double rounding = max_of(16 * DBL_EPSILON * farthest, max_of(1e-7 * body->size, 1e-9));
     body->tolerance = max_of(1e-4 * body->settings->skin, rounding);
     body->skin = max_of(body->settings->skin, 16 * body->tolerance);
+    body->give = 0;
     body->min_ground_cosine =
         max_of(body->settings->min_ground_cosine - COSINE_ROUNDING, LEAST_GROUND_COSINE);
 

@@ -20,8 +20,10 @@ typedef struct Body {
 
     double size;      // the longest side of its bounds
     double skin;      // the gap that it keeps: less than the item's where that does not fit
+    double give;      // a cast may come this much nearer than the skin: 0 but while escaping
     double tolerance; // gaps that differ by less are the same
     double min_ground_cosine;
+    bool was_grounded; // so it has walked here, and was not put here
 
     Aabb gathered;  // the walker holds every obstacle that meets this box
     ItemId carrier; // is no obstacle while it carries the body
@@ -68,6 +70,12 @@ static inline bool body_is_under(const Body *body, Vec3 normal) {
 
 // A point of the body, relative to its position, and the radius of a ball about it that is too.
 Vec3 body_middle(const Body *body, double *thickness);
+
+// That point in the world.
+static inline Vec3 body_middle_now(const Body *body) {
+    double thickness;
+    return vec3_add(body->position, body_middle(body, &thickness));
+}
 
 // A ray against what blocks the body.
 bool body_raycast(Body *body, Vec3 origin, Vec3 direction, double max, ItemRayHit *hit);

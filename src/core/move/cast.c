@@ -9,18 +9,19 @@ enum { MAX_ADVANCES = 48 };
 #define CAUTION (1 - 1e-8)
 
 double cast_against(Body *body, Obstacle *obstacle, Vec3 motion, double limit) {
+    double skin = body->skin - body->give;
     double gap = obstacle_least_gap(obstacle, body->position);
-    if (gap < body->skin - body->tolerance)
+    if (gap < skin - body->tolerance)
         gap = obstacle_measure(body, obstacle, body->position);
     // Only a gap that would fall a little below the skin counts, which lets the body graze.
-    double floor = min_of(body->skin - body->tolerance, gap - body->tolerance / 16);
+    double floor = min_of(skin - body->tolerance, gap - body->tolerance / 16);
 
     double fraction = 0;
     for (int advances = 0;; advances++) {
         double closing = -vec3_dot(obstacle->separation.normal, motion);
         if (gap - closing * (1 - fraction) >= floor || closing <= 0)
             return limit;
-        double at_skin = max_of(fraction + (gap - body->skin) / closing, 0);
+        double at_skin = max_of(fraction + (gap - skin) / closing, 0);
         if (at_skin >= limit)
             return limit;
         if ((advances > 0 && gap <= floor + body->tolerance / 2) || advances == MAX_ADVANCES)

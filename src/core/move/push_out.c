@@ -1,12 +1,10 @@
 #include "move/push_out.h"
 
 #include "move/cast.h"
+#include "move/leave_wall.h"
 #include "move/solve.h"
 
 enum { MAX_ROUNDS = 8, MAX_EXITS = 8 };
-
-// The cosine below which two normals point against each other.
-#define OPPOSED (-0.9)
 
 typedef struct Overlaps {
     const Obstacle *deepest; // NULL if there is room all round
@@ -107,60 +105,55 @@ static int list_exits(const Body *body, const Overlaps *overlaps, Exit *exits) {
     return count;
 }
 
+// The body may be a little in the ground too, where every seam would bar its way. So it may go as
+// deep as `give` into other things, and leaves that to the next round. It rises if the ground does.
+static bool take_exit(Body *body, const Exit *exit, double give) {
+    static const double gradients[] = {0, 0.25, 0.5, 1};
+    Vec3 start = body->position, way = vec3_scale(exit->direction, exit->distance);
+    double run = vec3_length(body_flatten(body, way));
+    for (size_t i = 0; i < COUNT_OF(gradients); i++) {
+        Vec3 rise = vec3_scale(body->up, gradients[i] * run);
+        Hit hit;
+        body->give = give;
+        bool is_barred = cast(body, vec3_add(way, rise), &hit);
+        body->give = 0;
+        if (!is_barred) {
+            cast(body, vec3_negate(rise), &hit);
+            return true;
+        }
+        body->position = start;
+        if (give == 0 || body_is_under(body, hit.touch.normal))
+            break;
+    }
+    return false;
+}
+
 // In a wall of many pieces, each piece's own way out may lead into its neighbour. This looks for a
 // straight way out of all the deep ones, shorter than `limit`.
-static bool escape(Body *body, const Overlaps *overlaps, double limit) {
+static bool escape(Body *body, const Overlaps *overlaps, double limit, double give) {
     Exit exits[MAX_EXITS];
     int count = list_exits(body, overlaps, exits);
     double deep = body->skin - overlaps->needed / 2;
     for (int i = 0; i < count; i++)
         exits[i].distance = exit_distance(body, exits[i].direction, deep, limit);
 
-    for (Vec3 start = body->position;; body->position = start) {
+    for (;;) {
         Exit *nearest = exits;
         for (int i = 1; i < count; i++)
             if (exits[i].distance < nearest->distance - body->tolerance)
                 nearest = &exits[i];
-        Hit hit;
         if (nearest->distance >= limit)
             return false;
-        if (!cast(body, vec3_scale(nearest->direction, nearest->distance), &hit))
+        if (take_exit(body, nearest, give))
             return true;
         nearest->distance = INFINITY;
     }
 }
 
 // A body that is only squeezed must not pop out over or around what squeezes it.
-static double longest_escape(const Body *body, const Overlaps *overlaps) {
-    double thickness;
-    body_middle(body, &thickness);
+static double longest_escape(const Overlaps *overlaps, double thickness) {
     return max_of(overlaps->needed >= thickness ? 4 * overlaps->needed : 1.5 * overlaps->needed,
                   1.01 * overlaps->rise);
-}
-
-// The two faces of a mesh's thin wall push a body that is between them against each other. No gap
-// so narrow is a room, so this takes the body's middle out through the nearer face.
-static bool leave_thin_wall(Body *body) {
-    const Walker *walker = body->world->walker;
-    const Obstacle *nearer = find_overlaps(body, false).deepest;
-    if (!nearer || nearer->triangle == NO_TRIANGLE)
-        return false;
-    double thickness;
-    Vec3 middle = vec3_add(body->position, body_middle(body, &thickness));
-    Vec3 inward = nearer->separation.normal;
-    double inside = vec3_dot(inward, vec3_sub(middle, nearer->separation.point));
-    for (size_t i = 0; i < walker->obstacles.count; i++) {
-        Obstacle *other = &walker->obstacles.items[i];
-        if (other->id != nearer->id || !obstacle_is_within(body, other, 0))
-            continue;
-        const Separation *face = &other->separation;
-        double width = inside + vec3_dot(face->normal, vec3_sub(middle, face->point));
-        if (vec3_dot(face->normal, inward) < OPPOSED && inside >= 0 && width <= thickness) {
-            body->position = vec3_add_scaled(body->position, inward, -inside - body->skin);
-            return gather(body, vec3_splat(0));
-        }
-    }
-    return false;
 }
 
 static bool clear_skin(Body *body, bool walks) {
@@ -174,9 +167,15 @@ static bool clear_skin(Body *body, bool walks) {
         bool is_solved = solve_push(body, vec3_scale(body->up, overlaps.rise), &push) &&
                          vec3_length(push) <= 4 * direct + body->size;
         double length = is_solved ? vec3_length(push) : INFINITY;
-        if (length > direct &&
-            escape(body, &overlaps, min_of(length, longest_escape(body, &overlaps))))
-            continue;
+        if (length > direct) {
+            double thickness;
+            body_middle(body, &thickness);
+            // Only the first round gives, or two things could hand the body back and forth.
+            double give = round == 0 ? min_of(overlaps.needed, thickness) / 2 : 0;
+            double limit = min_of(length, longest_escape(&overlaps, thickness));
+            if (escape(body, &overlaps, limit, give))
+                continue;
+        }
         if (!is_solved)
             return false;
         Hit hit;
@@ -185,15 +184,15 @@ static bool clear_skin(Body *body, bool walks) {
     return false;
 }
 
-static void go_back(Body *body, Vec3 start) {
-    body->position = start;
+static void put(Body *body, Vec3 position) {
+    body->position = position;
     gather(body, vec3_splat(0));
 }
 
 static bool clear_skin_or_stay(Body *body, bool walks) {
     Vec3 start = body->position;
     if (!clear_skin(body, walks)) {
-        go_back(body, start);
+        put(body, start);
         return false;
     }
     // Planes can ask for more than the curved truth does, so take back what was not needed.
@@ -203,10 +202,18 @@ static bool clear_skin_or_stay(Body *body, bool walks) {
     return true;
 }
 
-bool push_out(Body *body, bool walks) {
-    if (clear_skin_or_stay(body, walks))
-        return true;
+// Leaves a whole skin, or else the body as it was.
+static bool clear_all(Body *body, bool walks) {
+    Vec3 start = body->position;
+    if (leave_closed_wall(body)) {
+        if (clear_skin_or_stay(body, walks))
+            return true;
+        put(body, start);
+    }
+    return clear_skin_or_stay(body, walks);
+}
 
+static bool clear_thinner_skin(Body *body, bool walks) {
     // A body with no thickness needs some skin, or nothing would stop it.
     double skin = body->skin, least_skin = 16 * body->tolerance, thickness;
     body_middle(body, &thickness);
@@ -218,10 +225,39 @@ bool push_out(Body *body, bool walks) {
             return true;
     }
     body->skin = skin;
+    return false;
+}
+
+// The edges of the ground's triangles hold a body that was put in both the ground and a wall. So it
+// tries from a little higher, if no roof is near, and comes down again.
+static bool clear_from_above(Body *body, bool walks) {
+    double lift;
+    Vec3 start = body->position, middle = vec3_add(start, body_middle(body, &lift));
+    double headroom = convex_reach(&body->convex, body->up) + lift;
+    ItemRayHit roof;
+    if (body->was_grounded ||
+        (body_raycast(body, middle, body->up, headroom, &roof) && roof.hit.distance > 0))
+        return false;
+    put(body, vec3_add_scaled(start, body->up, lift));
+    if (!clear_all(body, walks)) {
+        put(body, start);
+        return false;
+    }
+    Hit hit;
+    cast(body, vec3_scale(body->up, -lift), &hit);
+    return true;
+}
+
+bool push_out(Body *body, bool walks) {
+    if (!find_overlaps(body, walks).deepest || clear_all(body, walks) ||
+        clear_thinner_skin(body, walks))
+        return true;
 
     Vec3 start = body->position;
-    if (leave_thin_wall(body) && clear_skin_or_stay(body, walks))
+    const Obstacle *deepest = find_overlaps(body, false).deepest;
+    if (deepest && (leave_thin_wall(body, deepest) || leave_low_block(body, deepest)) &&
+        clear_skin_or_stay(body, walks))
         return true;
-    go_back(body, start);
-    return false;
+    put(body, start);
+    return clear_from_above(body, walks);
 }

@@ -43,7 +43,9 @@ static void find_first_footing(Body *body, const Touch *last_ground, Footing *fo
 // Short strides make a fast walk follow the ground as a slow one does.
 static void take_strides(Body *body, Gait *gait, Vec3 motion) {
     double length = vec3_length(body_flatten(body, motion));
-    double longest = max_of(max_of(body->form->radius, body->settings->snap) / 2, body->skin);
+    // A flat body drops a whole stair at once, so a stride of its must not span two.
+    double width = max_of(body->convex.radius, body->form->radius / 4);
+    double longest = max_of(max_of(width, body->settings->snap) / 2, body->skin);
     Vec3 start = body->position;
     double done = 0, share = length > longest ? longest / length : 1;
     for (int count = 1; done < 1; count++) {
