@@ -78,6 +78,10 @@ describe("vec3", function()
     check.raises("read-only constant", function()
       vec3.up.y = 2
     end)
+    check.raises("cannot assign to 'up': it is a read-only constant", function()
+      vec3.up = vec3(0, 0, 1)
+    end)
+    assert.equal(vec3(0, 1, 0), vec3.up)
   end)
 
   it("refuses wrong values", function()

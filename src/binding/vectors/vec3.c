@@ -170,6 +170,20 @@ static int set(lua_State *L) {
     return 1;
 }
 
+static int add_member(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 3);
+    lua_pushvalue(L, 2);
+    lua_rawget(L, lua_upvalueindex(1));
+    if (!lua_isnil(L, -1))
+        return luaL_error(L, "cannot assign to '%s': it is a read-only constant",
+                          lua_tostring(L, 2));
+    lua_pop(L, 1);
+    lua_rawset(L, 1);
+    return 0;
+}
+
+// They stand behind the constructor's metatable, so that they cannot be replaced either.
 static void add_constants(lua_State *L) {
     static const struct {
         const char *name;
@@ -177,12 +191,19 @@ static void add_constants(lua_State *L) {
     } constants[] = {{"zero", {0, 0, 0}},  {"up", {0, 1, 0}},    {"down", {0, -1, 0}},
                      {"left", {-1, 0, 0}}, {"right", {1, 0, 0}}, {"forward", {0, 0, -1}},
                      {"back", {0, 0, 1}}};
+    lua_getmetatable(L, -1);
+    lua_newtable(L);
     for (size_t i = 0; i < COUNT_OF(constants); i++) {
         Vec3Object *constant = object_push(L, &vec3_type);
         constant->value = constants[i].value;
         constant->is_constant = true;
         lua_setfield(L, -2, constants[i].name);
     }
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -3, "__index");
+    lua_pushcclosure(L, add_member, 1);
+    lua_setfield(L, -2, "__newindex");
+    lua_pop(L, 1);
 }
 
 void open_vec3(lua_State *L) {
