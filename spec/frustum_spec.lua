@@ -11,6 +11,12 @@ local function square_camera(far)
 end
 
 describe("a frustum", function()
+  it("touches a plane that only its far edge reaches", function()
+    local frustum = thud.frustum { fov = math.pi / 2, near = 1, far = 10 }
+    assert.is_true(frustum:intersects(thud.plane(0, -10, 0, 0, 1, 0)))
+    assert.is_false(frustum:intersects(thud.plane(0, -10 - 1e-11, 0, 0, 1, 0)))
+  end)
+
   it("is exact where tests of planes or of corners alone are not", function()
     assert.is_false(square_camera(10):intersects(thud.aabb(11, -1, -20, 30, 1, -5)))
     assert.is_true(square_camera(10):intersects(thud.aabb(-50, -0.1, -5.1, 50, 0.1, -4.9)))

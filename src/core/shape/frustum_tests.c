@@ -101,9 +101,11 @@ static bool intersects_as_hull(const Frustum *frustum, const Shape *shape, Aabb 
 }
 
 bool frustum_intersects(const Frustum *frustum, const Shape *shape) {
-    if (shape->kind->family == FAMILY_HALF_SPACE)
+    if (shape->kind->family == FAMILY_HALF_SPACE) {
+        double height = -shape->kind->depth_of(shape, frustum->origin);
         return frustum_reach(frustum, vec3_negate(shape->extent)) >=
-               -shape->kind->depth_of(shape, frustum->origin);
+               height - rounding_at(frustum, vec3_sub(shape->position, frustum->origin));
+    }
     Aabb bounds = shape_bounds(shape);
     if (frustum_culls(frustum, bounds))
         return false;
