@@ -3,9 +3,15 @@
 #include "shape/shape_convex.h"
 #include "shape/surface_pairs.h"
 
+static bool is_as_deep_as(const Shape *solid, Vec3 point, double depth) {
+    if (depth <= 0 && solid->kind->holds && solid->kind->holds(solid, point))
+        return true;
+    return solid->kind->depth_of(solid, point) >= depth;
+}
+
 bool shape_contains_point(const Shape *shape, Vec3 point) {
     if (shape->kind->family != FAMILY_SURFACE)
-        return shape->kind->depth_of(shape, point) >= 0;
+        return is_as_deep_as(shape, point, 0);
     Convex probe;
     convex_set_point(&probe, point);
     return surface_intersects(shape, &probe) || surface_encloses(shape, point);
@@ -24,7 +30,7 @@ static bool solid_contains(const Shape *outer, const Shape *inner, const Convex 
     }
     double needed = inner->radius - touch_slack(size, outer->position, inner->position);
     for (size_t i = 0, count = inner->kind->corner_count(inner); i < count; i++)
-        if (outer->kind->depth_of(outer, corner_of(inner, i)) < needed)
+        if (!is_as_deep_as(outer, corner_of(inner, i), needed))
             return false;
     return true;
 }

@@ -113,6 +113,12 @@ static double hull_depth_of(const Shape *shape, Vec3 point) {
     return max_of(depth, 0);
 }
 
+static bool hull_holds(const Shape *shape, Vec3 point) {
+    const Hull *hull = hull_of(shape);
+    point = to_plane_frame(shape, point);
+    return !is_outside(hull, dot_tree_best(&hull->planes, point), point);
+}
+
 static void hull_outline(const Shape *shape, LineVisitor *visit, void *context) {
     const Hull *hull = hull_of(shape);
     for (size_t i = 0; i < hull->edge_count; i++)
@@ -131,4 +137,5 @@ const ShapeKind hull_kind = {
     .corner_count = hull_corner_count,
     .corner = hull_corner,
     .depth_of = hull_depth_of,
+    .holds = hull_holds,
 };

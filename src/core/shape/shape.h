@@ -49,6 +49,8 @@ typedef struct ShapeKind {
     Vec3 (*corner)(const Shape *shape, size_t index);
     // Convex kinds: how far inside the boundary a point is; some negative number if it is outside.
     double (*depth_of)(const Shape *shape, Vec3 point);
+    // Whether that depth is 0 or more. NULL unless it is quicker to tell.
+    bool (*holds)(const Shape *shape, Vec3 point);
 
     const struct SurfaceKind *surface; // surfaces only
 } ShapeKind;
