@@ -155,20 +155,22 @@ describe("where rounding decides", function()
     end)
   end)
 
-  it("round hulls are parted by their contact, however deep", function()
+  it("round hulls are left just touching by their contact, however deep", function()
     for_seeds(10, function(random)
       local points = {}
-      for i = 1, random:pick { 30, 200, 2000 } do
+      for i = 1, random:pick { 30, 500, 2000 } do
         points[i] = vec3(random:direction())
       end
       local a = thud.hull(points)
       for _ = 1, 6 do
         local offset = vec3(random:direction()) * random:pick { 0, 0.01, 0.5, 1.2 }
         local b = moved(a, offset):set_rotation(random:rotation())
-        local depth, _, _, _, nx, ny, nz = a:contact(b)
+        local depth, x, y, z, nx, ny, nz = a:contact(b)
+        check.near(0, a:closest_point(x, y, z) + b:closest_point(x, y, z), 1e-9, "the point")
         assert(depth <= 2.01 - offset:length(), "deeper than the spheres round them")
         local gap = moved(a, vec3(nx, ny, nz) * (depth + 1e-6)):distance(b)
         assert(gap > 0.99e-6, "not parted")
+        check.near(0, moved(a, vec3(nx, ny, nz) * depth):distance(b), 1e-12, "gap after the move")
       end
     end)
   end)

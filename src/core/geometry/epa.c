@@ -3,7 +3,10 @@
 #include "geometry/closest.h"
 #include "geometry/precise.h"
 
-enum { MAX_POINTS = 256, MAX_FACES = 2 * MAX_POINTS - 4 };
+enum { MAX_POINTS = 256, MAX_FACES = 2 * MAX_POINTS - 4, MAX_DESCENTS = 64 };
+
+// How far apart a descent holds the cores, as a share of their size: enough for a good normal.
+#define STANDOFF_SHARE 1e-5
 
 typedef struct Face {
     Vec3 normal;     // unit, outward
@@ -65,11 +68,12 @@ static int directions_across(const Polytope *polytope, Vec3 directions[3]) {
 }
 
 // Adds a point well outside the span of those so far: `offered` if it is one. False if the
-// difference is flat, with `across` square to it.
+// difference is flat. Either way, `across` is square to that span.
 static bool add_dimension(Polytope *polytope, const CorePair *pair, const DifferencePoint *offered,
                           Vec3 *across) {
     Vec3 directions[3], base = polytope->points[0].at;
     int count = directions_across(polytope, directions);
+    *across = vec3_is_zero(directions[0]) ? vec3(0, 1, 0) : directions[0];
     DifferencePoint *added = &polytope->points[polytope->point_count++];
     double ample = 1e-3 * (pair->a->size + pair->b->size), farthest = 0;
     for (int i = 0; offered && i < count; i++) {
@@ -87,7 +91,6 @@ static bool add_dimension(Polytope *polytope, const CorePair *pair, const Differ
             *added = point;
         }
     }
-    *across = vec3_is_zero(directions[0]) ? vec3(0, 1, 0) : directions[0];
     return farthest > pair->noise;
 }
 
@@ -198,7 +201,27 @@ static Separation flat_separation(const CorePair *pair, const Simplex *start, Ve
     return (Separation){vec3_dot(start->points[0].at, normal), normal, simplex_point_on_b(start)};
 }
 
-Separation epa(const CorePair *pair, const Simplex *start) {
+// An unfinished polytope gives a plane that parts the cores, but moving out to it may leave a gap.
+// The normal across that gap is a shorter way out, so it is followed until no gap is left.
+static Separation descend(const CorePair *pair, Separation way) {
+    double standoff = STANDOFF_SHARE * (pair->a->size + pair->b->size);
+    for (int step = 0; step < MAX_DESCENTS; step++) {
+        CorePair moved = *pair;
+        moved.offset = vec3_add_scaled(pair->offset, way.normal, standoff - way.gap);
+        GjkResult apart;
+        gjk(&moved, INFINITY, &apart);
+        way.point = simplex_point_on_b(&apart.simplex);
+        double gap = vec3_dot(difference_support(pair, vec3_negate(apart.normal)).at, apart.normal);
+        if (gap <= way.gap)
+            break;
+        way.gap = gap;
+        way.normal = apart.normal;
+    }
+    return way;
+}
+
+Separation epa(const CorePair *pair, const GjkResult *first) {
+    const Simplex *start = &first->simplex;
     Polytope polytope;
     polytope.grid = grid_for(pair);
     polytope.points[0] = snapped(&polytope, start->points[0]);
@@ -224,6 +247,10 @@ Separation epa(const CorePair *pair, const Simplex *start) {
     }
     if (best.gap == -INFINITY)
         return flat_separation(pair, start, across);
+    if (polytope.point_count == MAX_POINTS) {
+        Separation other = {.gap = first->lower, .normal = first->normal};
+        return descend(pair, other.gap > best.gap ? other : best);
+    }
     best.point = point_on_b(&polytope, vec3_scale(best.normal, best.gap), pair->noise);
     return best;
 }

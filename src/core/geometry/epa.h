@@ -6,8 +6,9 @@
 #include "geometry/gjk.h"
 #include "geometry/separation.h"
 
-// The gap is always the true one along the normal, so moving by it always separates the two. If
-// the steps run out, as they can for round hulls that nearly coincide, a shorter way may exist.
-Separation epa(const CorePair *pair, const Simplex *start);
+// Goes on from where GJK stopped. Moving by the gap leaves the two just touching. If the points run
+// out, as they can for round hulls that nearly coincide, a shorter way may lie in another
+// direction.
+Separation epa(const CorePair *pair, const GjkResult *first);
 
 #endif

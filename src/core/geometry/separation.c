@@ -24,7 +24,7 @@ static Separation any_cores(const CorePair *pair, double limit, Detail detail) {
         apart.gap = result.upper;
         return apart;
     }
-    Separation overlap = epa(pair, &result.simplex);
+    Separation overlap = epa(pair, &result);
     return apart.gap > overlap.gap + pair->noise ? apart : overlap;
 }
 
@@ -135,6 +135,21 @@ ALWAYS_INLINE ClosestPoints closest_points(const CorePair *pair) {
                : closest_segment_segment(from, to, vec3_negate(b->half), b->half);
 }
 
+// A set that touches only the rim of a triangle has many normals. If the triangle's own is one, it
+// is the one to give: a crate that rests on a floor is not held by the floor's seams.
+static void prefer_face(const CorePair *pair, Separation *found) {
+    const Convex *triangle = pair->a;
+    double slack = convex_slack(triangle, pair->b);
+    if (fabs(found->gap) > slack)
+        return;
+    Vec3 face = vec3_normalize(triangle_normal(triangle->corners)), back = vec3_negate(face);
+    double front_gap = vec3_dot(difference_support(pair, back).at, face);
+    double back_gap = vec3_dot(difference_support(pair, face).at, back);
+    // Both hold for a set that lies in the triangle's plane, and for a triangle without area.
+    if ((front_gap >= -slack) != (back_gap >= -slack))
+        found->normal = front_gap > back_gap ? face : back;
+}
+
 // The first core is no more complex than the second.
 ALWAYS_INLINE Separation ordered_cores(const CorePair *pair, double limit, Detail detail) {
     if (pair->b->form == CORE_BOX)
@@ -164,6 +179,8 @@ bool separation_at(const Convex *a, const Convex *b, Vec3 offset, double limit, 
         return false;
     if (detail == DETAIL_VERDICT)
         return true;
+    if (pair.a->form == CORE_TRIANGLE)
+        prefer_face(&pair, &found);
     if (!is_ordered) {
         found = separation_reversed(&found);
         found.point = vec3_add(found.point, offset);
