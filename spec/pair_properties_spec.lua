@@ -43,8 +43,10 @@ local function check_sweep(shape, other, motion, unit)
   local fraction, point, normal = touch_of(shape:sweep(other, motion))
   if fraction then
     assert(fraction >= 0 and fraction <= 1, "the fraction is out of range")
-    assert(normal:dot(motion) < 0, "the normal does not oppose the motion")
     local stopped = moved(shape, motion * fraction)
+    local is_graze = stopped:sweep(other, motion) ~= 0
+    local closing = -normal:dot(motion:normalize())
+    assert(closing > (is_graze and -1e-6 or 0), "the normal does not oppose the motion")
     check.near(0, stopped:distance(other), near, "the gap at the end")
     assert_on(other, point, near)
     if fraction > 0 then
@@ -52,6 +54,7 @@ local function check_sweep(shape, other, motion, unit)
     end
   end
   if not shape:intersects(other) then
+    assert(fraction or not moved(shape, motion):intersects(other), "it ends touching, with no hit")
     -- Steps of the distance itself cannot jump over anything.
     local reached, last = 0, fraction or 1
     for _ = 1, 24 do
@@ -152,7 +155,7 @@ describe("every pair of kinds", function()
       end
       check.near((a.shape:contact(b.shape) or 0) * size, c:contact(d) or 0, near, "depth")
       local motion = b.point - a.point + vec3(random:point(1))
-      if not dice.on_lattice and not a.shape:intersects(b.shape) then
+      if not a.shape:intersects(b.shape) then
         local before, after = a.shape:sweep(b.shape, motion), c:sweep(d, turn * motion * size)
         check.near(before or 2, after or 2, 100 * near / size, "fraction")
       end
@@ -165,11 +168,7 @@ describe("every pair of kinds", function()
       check.near(box:distance(other), hull:distance(other), NEAR, "distance")
       check.near(box:contact(other) or -1, hull:contact(other) or -1, NEAR, "depth")
       local motion = aimed_motion(a, b, dice)
-      -- A flat shape that only grazes may go either way.
-      local half = box.half_extents
-      if half.x * half.y * half.z > 0 then
-        check.near(box:sweep(other, motion) or 2, hull:sweep(other, motion) or 2, NEAR, "fraction")
-      end
+      check.near(box:sweep(other, motion) or 2, hull:sweep(other, motion) or 2, NEAR, "fraction")
     end)
   end)
 

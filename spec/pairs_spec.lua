@@ -153,7 +153,7 @@ describe("sweep", function()
     assert.is_nil(thud.sphere(0, 0, 0, 1):sweep(thud.sphere(0, 0, 0, 1), 0, -1, 0))
   end)
 
-  it("slides over the seams between boxes and between triangles", function()
+  it("slides over the seams of what it starts on", function()
     local tiles = thud.heightfield {
       columns = 9,
       rows = 9,
@@ -169,9 +169,51 @@ describe("sweep", function()
       thud.hull { 1, 0.1, 1, 1.5, 0.1, 1, 1, 0.1, 1.5, 1, 1, 1 },
     } do
       assert.is_nil(shape:sweep(tiles, 5, 0, 3))
-      assert.is_nil(shape:sweep(cube(3, -0.4, 1), 5, 0, 0))
-      assert.is_number(shape:sweep(cube(3, -0.399, 1), 5, 0, 0))
+      assert.is_number(shape:sweep(tiles, 7, 0, 0))
     end
+  end)
+
+  it("from apart, hits what it only touches in passing, or at the very end", function()
+    local ball, other = thud.sphere(-3, 1, 0, 0.5), thud.sphere(0, 0, 0, 0.5)
+    check.all_near({ 1, 0, 0.5, 0, 0, 1, 0 }, { ball:sweep(other, 3, 0, 0) })
+    check.all_near({ 0.5, 0, 0.5, 0, 0, 1, 0 }, { ball:sweep(other, 6, 0, 0) })
+    assert.is_nil(ball:sweep(other, 2.999, 0, 0))
+    local crate = cube(-7.5, 0.5, 0)
+    for _, shape in ipairs { crate, thud.hull((crate:corners())) } do
+      for _, floor in ipairs { square(0), thud.aabb(-5, -1, -5, 5, 0, 5) } do
+        for _, length in ipairs { 2, 4, 64 } do
+          local fraction, x, y, _, nx, ny, nz = shape:sweep(floor, length, 0, 0)
+          check.all_near({ 2 / length, -5, 0, 0, 1, 0 }, { fraction, x, y, nx, ny, nz })
+        end
+      end
+    end
+  end)
+
+  it("gives a floor's own normal where it meets the floor's seams, as contact does", function()
+    local function level()
+      return 0
+    end
+    local tiles = thud.heightfield { columns = 7, rows = 7, heights = level }
+    local corners = thud.aabb(-1, -1, -1, 1, 1, 1):corners()
+    for _, up in ipairs { vec3.up, vec3.back, vec3.left } do
+      local tilt = thud.quat.from_to(vec3.up, up)
+      tiles:set_rotation(tilt)
+      for _, crate in ipairs { thud.aabb.fit(corners), thud.hull(corners) } do
+        local rest = tilt * vec3(3, 1, 3)
+        check.all_near({ up:unpack() }, { select(5, crate:set_position(rest):contact(tiles)) })
+        for _, way in ipairs { vec3(0, 4, 0), vec3(3, 4, 0), vec3(-3, 4, 2) } do
+          crate:set_position(rest + tilt * way)
+          local fraction, _, _, _, nx, ny, nz = crate:sweep(tiles, tilt * -way)
+          check.all_near({ 1, up:unpack() }, { fraction, nx, ny, nz })
+        end
+      end
+    end
+  end)
+
+  it("names a triangle that blocks it before one that it grazes at the same time", function()
+    local ledge = thud.mesh { 1, 0, 0, 2, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0, 1 }
+    local fraction, _, _, _, _, ny, _, triangle = cube(0.5, 2.5, 0.5):sweep(ledge, 0, -4, 0)
+    assert.same({ 0.5, 1, 2 }, { fraction, ny, triangle })
   end)
 
   it("keeps a shape without thickness out of a seam that it stands on", function()

@@ -93,6 +93,22 @@ describe("a surface", function()
     end
   end)
 
+  it("finds the deepest of hundreds of triangles inside a big shape", function()
+    local random = new_random(7)
+    local ground = thud.mesh(terrain.grid(16, 16, 0.25, terrain.hills))
+    local triangles = terrain.triangles(ground)
+    for _, kind in ipairs(bodies.convex_kinds) do
+      for _ = 1, 2 * ROUNDS do
+        local shape = bodies.make(bodies.dice(random), kind).shape
+        shape:set_scale(8):set_position(2, (ground:height_at(2, 2)), 2)
+        local gap = least(triangles, function(triangle)
+          return -(shape:contact(thud.mesh(triangle)) or -1)
+        end)
+        check.near(-gap, shape:contact(ground) or -1, 1e-6, kind)
+      end
+    end
+  end)
+
   it("is as far from a surface or a plane as its nearest triangle is", function()
     local random = new_random(2)
     for _, surface in ipairs(surfaces(random)) do
@@ -111,6 +127,38 @@ describe("a surface", function()
         check.near(distance, other:distance(surface.shape), 1e-5)
       end
     end
+  end)
+end)
+
+describe("two surfaces", function()
+  it("are as far apart as their nearest triangles, however they are posed", function()
+    local random = new_random(6)
+    local ground = thud.mesh(terrain.grid(12, 12, 1, terrain.hills))
+    local field = thud.heightfield { columns = 12, rows = 12, heights = terrain.hills }
+    for _ = 1, 10 * ROUNDS do
+      posed(ground, random)
+      local turn = thud.quat(random:pick({ ground, posed(field, random) }):rotation())
+      local lift = turn * vec3(0, random:pick { 0, 0.01, 1, 30 }, 0)
+      field:set_rotation(turn):set_position(vec3(1, 2, 3) + lift)
+      local distance = least(terrain.triangles(ground), function(triangle)
+        return thud.hull(triangle):distance(field)
+      end)
+      check.near(distance, ground:distance(field))
+      check.near(distance, field:distance(ground))
+    end
+  end)
+
+  it("that are flat, turned and parallel are as far apart as their planes", function()
+    local flat = thud.heightfield {
+      columns = 257,
+      rows = 257,
+      heights = function()
+        return 0
+      end,
+    }
+    local turn = thud.quat { 0.3, 0.2, 0.5 }
+    flat:set_rotation(turn)
+    check.near(50, flat:distance(flat:clone():set_position(turn * vec3(3, 50, 4))))
   end)
 end)
 

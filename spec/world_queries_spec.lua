@@ -66,6 +66,27 @@ describe("world queries", function()
     )
   end)
 
+  it("sweep into a touch in passing, but slide over the seams of what they start on", function()
+    local tiles = thud.world()
+    for x = 3, 0, -1 do
+      tiles:add(x, cube(x, 0, 0))
+    end
+    tiles:add("wall", cube(6, 1, 0))
+    local function any()
+      return true
+    end
+    for _, filter in ipairs { "default", any } do
+      local function sweep(shape, ...)
+        local item, fraction, _, _, _, _, ny = tiles:sweep(shape, { ... }, filter)
+        return { item, fraction, ny }
+      end
+      assert.same({ 0, 0.25, 1 }, sweep(cube(-3, 1, 0), 8, 0, 0))
+      assert.same({ "wall", 0.625, 0 }, sweep(cube(0, 1, 0), 8, 0, 0))
+      assert.same({}, sweep(cube(0, 1, 0), 2, 0, 0))
+      assert.same({ 1, 0.5, 1 }, sweep(cube(1, 3, 0), 0, -4, 0))
+    end
+  end)
+
   it("give the deepest contact", function()
     world:add("ball", thud.sphere(4.75, 0.4, 0.5, 0.5))
     local other, depth, _, _, _, nx = world:contact("ball")

@@ -187,7 +187,8 @@ static void test_pair(Run *run, const Shape *convex, const Shape *other) {
         hash_hit(run, contact.depth, contact.normal, contact.triangle);
         hash_point(run, contact.point);
     }
-    if (hash_verdict(run, shape_sweep(convex, other, random_point(run, -6, 6), 1, &hit))) {
+    if (hash_verdict(run,
+                     shape_sweep(convex, other, random_point(run, -6, 6), GRAZES_STOP, &hit))) {
         hash_hit(run, hit.fraction, hit.normal, hit.triangle);
         hash_point(run, hit.point);
     }

@@ -82,7 +82,7 @@ static int sweep(lua_State *L) {
         raise_at(L, (Place){1, "self"}, "only a bounded convex shape can be swept: %s",
                  convex_kinds);
     SweepHit hit;
-    if (!shape_sweep(shape, other, motion, 1, &hit))
+    if (!shape_sweep(shape, other, motion, GRAZES_STOP, &hit))
         return push_miss(L);
     push_touch(L, hit.fraction, hit.point, hit.normal);
     push_triangle(L, hit.triangle);

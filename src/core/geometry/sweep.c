@@ -76,14 +76,14 @@ ALWAYS_INLINE bool stays_clear(const Sweep *sweep, double gap, double closing, d
 static bool is_plainly_missed(const Advance *advance, const Sweep *sweep) {
     const Convex *moving = advance->moving, *obstacle = advance->obstacle;
     double radii = moving->radius + obstacle->radius, slack = advance->slack;
-    bool is_thick = moving->radius > 2 * graze_depth(sweep, slack);
+    bool may_graze = sweep->passes_grazes && moving->radius > 2 * graze_depth(sweep, slack);
     Aabb from = aabb_translate(moving->bounds, advance->start);
     Vec3 above = vec3_sub(from.min, obstacle->bounds.max);
     Vec3 below = vec3_sub(obstacle->bounds.min, from.max);
     for (int axis = 0; axis < 3; axis++) {
         double step = vec3_axis(sweep->motion, axis);
-        if (stays_clear(sweep, vec3_axis(above, axis) - radii, -step, slack, is_thick) ||
-            stays_clear(sweep, vec3_axis(below, axis) - radii, step, slack, is_thick))
+        if (stays_clear(sweep, vec3_axis(above, axis) - radii, -step, slack, may_graze) ||
+            stays_clear(sweep, vec3_axis(below, axis) - radii, step, slack, may_graze))
             return true;
     }
     if (obstacle->form != CORE_TRIANGLE)
@@ -91,7 +91,8 @@ static bool is_plainly_missed(const Advance *advance, const Sweep *sweep) {
     Vec3 normal;
     double gap = triangle_plane_gap(moving, obstacle, advance->start, &normal);
     double closing = -vec3_dot(sweep->motion, normal);
-    return stays_clear(sweep, gap, closing, slack, is_thick || closing <= 0);
+    return stays_clear(sweep, gap, closing, slack,
+                       may_graze || (sweep->passes_grazes && closing <= 0));
 }
 
 static void begin(Advance *advance, const Convex *moving, const Convex *obstacle,
@@ -136,10 +137,33 @@ static bool is_entering(Advance *touching) {
     return probe.now.gap > probe.slack;
 }
 
-typedef enum Outcome { OUTCOME_MISS, OUTCOME_GOES_DEEPER, OUTCOME_COULD_SLIP } Outcome;
+// The slack of a round set begins well before its tangent point, which this goes on to.
+static void advance_to_tangent(Advance *touching, const Sweep *sweep) {
+    double radii = touching->moving->radius + touching->obstacle->radius;
+    double closing = -vec3_dot(touching->now.normal, sweep->motion);
+    if (radii == 0 || closing <= 0)
+        return;
+    Advance tangent = *touching;
+    tangent.fraction += radii * closing / vec3_length_squared(sweep->motion);
+    tangent.fraction = min_of(tangent.fraction, sweep->max_fraction);
+    measure(&tangent, tangent.detail);
+    if (fabs(tangent.now.gap) <= tangent.slack)
+        *touching = tangent;
+}
 
-// What lies beyond a touch.
-static Outcome look_beyond(Advance *touching, const Sweep *sweep, bool is_start) {
+// A path that grazes an edge comes up to one plane and leaves another. It runs along one between.
+static Vec3 graze_normal(Vec3 arrival, Vec3 departure, Vec3 motion) {
+    double closing = -vec3_dot(arrival, motion), opening = vec3_dot(departure, motion);
+    if (closing <= 0 || opening <= 0)
+        return departure;
+    Vec3 between = vec3_lerp(departure, arrival, opening / (closing + opening));
+    return vec3_length(between) > 1e-6 ? vec3_normalize(between) : arrival;
+}
+
+typedef enum Outcome { OUTCOME_GRAZES, OUTCOME_GOES_DEEPER, OUTCOME_COULD_SLIP } Outcome;
+
+// What lies beyond a touch. `departure` is the normal where the path stops going in.
+static Outcome look_beyond(Advance *touching, const Sweep *sweep, bool is_start, Vec3 *departure) {
     double level = deeper_gap(sweep, touching->now.gap, touching->slack);
     double closing = -vec3_dot(touching->now.normal, sweep->motion);
     if (touching->detail == DETAIL_FULL && touching->now.gap - sure_fall(touching, closing) < level)
@@ -149,8 +173,9 @@ static Outcome look_beyond(Advance *touching, const Sweep *sweep, bool is_start)
     double crossing = 4 * span / vec3_length(sweep->motion);
     if (advance_to(&beyond, level, is_start ? min_of(crossing, 1) : beyond.fraction + crossing))
         return OUTCOME_GOES_DEEPER;
+    *departure = beyond.now.normal;
     bool could_slip = could_slip_through(&beyond, sweep, crossing);
-    return could_slip && (!is_start || is_entering(touching)) ? OUTCOME_COULD_SLIP : OUTCOME_MISS;
+    return could_slip && (!is_start || is_entering(touching)) ? OUTCOME_COULD_SLIP : OUTCOME_GRAZES;
 }
 
 bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *sweep, Touch *touch) {
@@ -163,20 +188,26 @@ bool convex_sweep(const Convex *moving, const Convex *obstacle, const Sweep *swe
     bool is_start = advance.now.gap <= advance.slack;
     if (!advance_to(&advance, 0, sweep->max_fraction))
         return false;
-    Outcome outcome = look_beyond(&advance, sweep, is_start);
-    if (outcome == OUTCOME_MISS)
+    Vec3 departure = advance.now.normal;
+    Outcome outcome = look_beyond(&advance, sweep, is_start, &departure);
+    bool is_graze = outcome == OUTCOME_GRAZES;
+    if (is_graze && (is_start || sweep->passes_grazes))
         return false;
+    if (is_graze)
+        advance_to_tangent(&advance, sweep);
 
     Vec3 normal = advance.now.normal;
     double closing = -vec3_dot(normal, sweep->motion), fraction = advance.fraction;
     // Closes what is left of the slack.
     if (outcome == OUTCOME_GOES_DEEPER && !is_start && advance.now.gap > 0)
         fraction = min_of(fraction + advance.now.gap / closing, sweep->max_fraction);
-    // A graze has no normal of its own that opposes the motion.
+    if (is_graze && fabs(closing) > 1e-9 * vec3_max_abs(sweep->motion))
+        normal = graze_normal(advance.arrival, departure, sweep->motion);
+    // A slip has no normal of its own that opposes the motion.
     if (outcome == OUTCOME_COULD_SLIP && closing <= 1e-9 * vec3_max_abs(sweep->motion))
         normal = advance.arrival;
     if (advance.detail != DETAIL_FULL)
         measure(&advance, DETAIL_FULL);
-    *touch = (Touch){fraction, vec3_add(advance.now.point, obstacle->position), normal};
+    *touch = (Touch){fraction, vec3_add(advance.now.point, obstacle->position), normal, is_graze};
     return true;
 }

@@ -10,13 +10,15 @@ enum { GRAZE_SLACKS = 4 };
 typedef struct Sweep {
     Vec3 motion;
     double max_fraction;
-    double graze; // a path that goes no deeper than this, or than rounding, is not stopped
+    double graze; // a path that goes no deeper than this, or than rounding, only grazes
+    bool passes_grazes;
 } Sweep;
 
 typedef struct Touch {
     double fraction;
     Vec3 point;  // on the obstacle
     Vec3 normal; // toward the moving set
+    bool is_graze;
 } Touch;
 
 // Starting in touch gives 0 only if the motion goes deeper.

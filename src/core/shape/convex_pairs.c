@@ -31,15 +31,15 @@ bool solid_separation(const Shape *shape, const Shape *solid, double max_gap,
 }
 
 static bool report(const Touch *touch, SweepHit *hit) {
-    *hit = (SweepHit){touch->fraction, touch->point, touch->normal, NO_TRIANGLE};
+    *hit = (SweepHit){touch->fraction, touch->point, touch->normal, NO_TRIANGLE, touch->is_graze};
     return true;
 }
 
-bool solid_sweep(const Shape *moving, const Shape *solid, Vec3 motion, double max_fraction,
+bool solid_sweep(const Shape *moving, const Shape *solid, Vec3 motion, Grazes grazes,
                  SweepHit *hit) {
     Convex convex, other;
     convex_set_shape(&convex, moving);
-    Sweep sweep = {.motion = motion, .max_fraction = max_fraction};
+    Sweep sweep = {.motion = motion, .max_fraction = 1, .passes_grazes = grazes == GRAZES_PASS};
     Touch touch;
     if (solid->kind->family == FAMILY_HALF_SPACE)
         return half_space_sweep(&convex, solid, &sweep, &touch) && report(&touch, hit);

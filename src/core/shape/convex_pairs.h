@@ -10,7 +10,7 @@ bool solid_separation(const Shape *shape, const Shape *solid, double max_gap,
                       Separation *separation);
 
 // As shape_sweep.
-bool solid_sweep(const Shape *moving, const Shape *solid, Vec3 motion, double max_fraction,
+bool solid_sweep(const Shape *moving, const Shape *solid, Vec3 motion, Grazes grazes,
                  SweepHit *hit);
 
 #endif

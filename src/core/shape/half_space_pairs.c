@@ -30,7 +30,7 @@ bool half_space_sweep(const Convex *moving, const Shape *plane, const Sweep *swe
         return false;
     double fraction = clamp(start.gap / closing, 0, sweep->max_fraction);
     Vec3 along = vec3_add_scaled(sweep->motion, start.normal, closing);
-    *touch = (Touch){fraction, vec3_add_scaled(start.point, along, fraction), start.normal};
+    *touch = (Touch){fraction, vec3_add_scaled(start.point, along, fraction), start.normal, false};
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "shape/half_space_pairs.h"
 #include "shape/shape_convex.h"
 #include "shape/surface_pairs.h"
+#include "shape/two_surfaces.h"
 
 static ShapeFamily family_of(const Shape *shape) {
     return shape->kind->family;
@@ -14,7 +15,7 @@ static ShapeFamily family_of(const Shape *shape) {
 // and its family does not come after the second's.
 static double unbounded_distance(const Shape *a, const Shape *b, double max_gap) {
     if (family_of(a) == FAMILY_SURFACE)
-        return surface_distance_to_surface(a, b, max_gap);
+        return two_surfaces_distance(a, b, max_gap);
     if (family_of(b) == FAMILY_SURFACE)
         return surface_distance_to_plane(b, a, max_gap);
     return half_space_distance(a, b);
@@ -100,13 +101,21 @@ bool shape_contact(const Shape *a, const Shape *b, Contact *contact) {
     return true;
 }
 
-bool shape_sweep(const Shape *moving, const Shape *other, Vec3 motion, double max_fraction,
+bool shape_sweep(const Shape *moving, const Shape *other, Vec3 motion, Grazes grazes,
                  SweepHit *hit) {
     if (family_of(other) != FAMILY_SURFACE)
-        return solid_sweep(moving, other, motion, max_fraction, hit);
+        return solid_sweep(moving, other, motion, grazes, hit);
     Convex convex;
     convex_set_shape(&convex, moving);
-    return surface_sweep(other, &convex, motion, max_fraction, hit);
+    return surface_sweep(other, &convex, motion, grazes, hit);
+}
+
+bool shape_rests_on(const Shape *moving, const Shape *other) {
+    if (family_of(other) != FAMILY_SURFACE)
+        return shape_intersects(moving, other);
+    Convex convex;
+    convex_set_shape(&convex, moving);
+    return surface_bears(other, &convex);
 }
 
 double shape_closest_point(const Shape *shape, Vec3 point, Vec3 *closest) {

@@ -16,7 +16,11 @@ typedef struct SweepHit {
     Vec3 point;
     Vec3 normal; // toward the moving shape
     uint32_t triangle;
+    bool is_graze; // the path touches, and goes no deeper
 } SweepHit;
+
+// Whether a sweep is stopped by what it only touches in passing.
+typedef enum Grazes { GRAZES_STOP, GRAZES_PASS } Grazes;
 
 // Touching counts.
 bool shape_intersects(const Shape *a, const Shape *b);
@@ -27,10 +31,13 @@ double shape_distance(const Shape *a, const Shape *b);
 // One of the two is FAMILY_CONVEX. False when they are apart.
 bool shape_contact(const Shape *a, const Shape *b, Contact *contact);
 
-// `moving` is FAMILY_CONVEX. Finds the first touch at a fraction of at most `max_fraction`.
-// Starting in contact gives 0 only if the motion goes deeper, judged triangle by triangle.
-bool shape_sweep(const Shape *moving, const Shape *other, Vec3 motion, double max_fraction,
+// `moving` is FAMILY_CONVEX. Starting in contact gives 0 only if the motion goes deeper, judged
+// triangle by triangle; and then no graze stops it, so that it slides over seams.
+bool shape_sweep(const Shape *moving, const Shape *other, Vec3 motion, Grazes grazes,
                  SweepHit *hit);
+
+// Whether a sweep of `moving` would start in contact.
+bool shape_rests_on(const Shape *moving, const Shape *other);
 
 // Returns the distance. A point inside a solid is its own closest point.
 double shape_closest_point(const Shape *shape, Vec3 point, Vec3 *closest);

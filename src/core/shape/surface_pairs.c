@@ -12,13 +12,12 @@ typedef struct GapSearch {
     SurfaceTriangle triangle; // NO_TRIANGLE until there is one
 } GapSearch;
 
-// A search for the least distance to a plane or another surface.
-typedef struct ShapeSearch {
+typedef struct PlaneSearch {
     SurfaceSearch search;
-    const Shape *other;
+    const Shape *plane;
     double tie; // a triangle that is nearer by less than this is not worth a search
     double best;
-} ShapeSearch;
+} PlaneSearch;
 
 typedef struct SweepSearch {
     SurfaceSearch search;
@@ -51,6 +50,17 @@ static double gap_bound(const SurfaceSearch *search, Aabb box) {
     if (!convex_separation(convex, &node, search->cutoff, detail, &found))
         return INFINITY;
     return detail == DETAIL_PLANE ? max_of(max_of(bound, found.gap - slack), 0) : 0;
+}
+
+// No triangle is deeper than the box around it.
+static double depth_bound(const SurfaceSearch *search, Aabb box) {
+    const Convex *convex = ((const GapSearch *)search)->convex;
+    Convex node;
+    set_node_box(&node, box);
+    Separation found;
+    if (!convex_separation(convex, &node, 0, DETAIL_PLANE, &found))
+        return INFINITY;
+    return found.gap - convex_slack(convex, &node);
 }
 
 static GapSearch gap_search(const Shape *surface, const Convex *convex, TriangleVisitor *visit,
@@ -92,7 +102,7 @@ static bool visit_for_least_gap(void *context, const SurfaceTriangle *triangle) 
         wins(found.gap, triangle->index, search->best.gap, search->triangle.index, tie)) {
         search->best = found;
         search->triangle = *triangle;
-        search->search.cutoff = clamp(found.gap + tie, 0, search->search.cutoff);
+        search->search.cutoff = min_of(found.gap + tie, search->search.cutoff);
     }
     return true;
 }
@@ -112,6 +122,7 @@ double surface_distance(const Shape *surface, const Convex *convex, double max_g
 
 bool surface_contact(const Shape *surface, const Convex *convex, Contact *contact) {
     GapSearch search = gap_search(surface, convex, visit_for_least_gap, 0);
+    search.search.bound = depth_bound;
     surface_search_within(&search.search, convex_touch_bounds(convex));
     if (search.triangle.index == NO_TRIANGLE)
         return false;
@@ -122,74 +133,51 @@ bool surface_contact(const Shape *surface, const Convex *convex, Contact *contac
     return true;
 }
 
-static bool offer_distance(ShapeSearch *search, double distance) {
-    if (distance > search->search.cutoff || distance == INFINITY)
+static double size_of(const Shape *surface) {
+    return vec3_max_abs(aabb_half_extents(shape_bounds(surface)));
+}
+
+static double plane_bound(const SurfaceSearch *search, Aabb box) {
+    Convex node;
+    set_node_box(&node, box);
+    return half_space_separation(&node, ((const PlaneSearch *)search)->plane).gap;
+}
+
+static bool visit_against_plane(void *context, const SurfaceTriangle *triangle) {
+    PlaneSearch *search = context;
+    Convex convex;
+    convex_set_triangle(&convex, triangle->corners);
+    double distance = half_space_separation(&convex, search->plane).gap;
+    if (distance > search->search.cutoff)
         return true;
     search->best = max_of(distance, 0);
     search->search.cutoff = max_of(distance - search->tie, 0);
     return distance > 0;
 }
 
-static double size_of(const Shape *surface) {
-    return vec3_max_abs(aabb_half_extents(shape_bounds(surface)));
-}
-
-// Without the tie, two parallel flat surfaces would be compared triangle by triangle.
-static double least_distance(SurfaceSearch begun, const Shape *other) {
-    const Shape *surface = begun.surface;
-    double sizes = size_of(surface) + (other->kind->surface ? size_of(other) : 0);
-    ShapeSearch search = {begun, other, 8 * touch_slack(sizes, surface->position, other->position),
-                          INFINITY};
+double surface_distance_to_plane(const Shape *surface, const Shape *plane, double max_gap) {
+    double tie = 8 * touch_slack(size_of(surface), surface->position, plane->position);
+    PlaneSearch search = {
+        {surface, plane_bound, visit_against_plane, max_gap}, plane, tie, INFINITY};
     surface_search(&search.search);
     return search.best;
-}
-
-static double plane_bound(const SurfaceSearch *search, Aabb box) {
-    Convex node;
-    set_node_box(&node, box);
-    return half_space_separation(&node, ((const ShapeSearch *)search)->other).gap;
-}
-
-static bool visit_against_plane(void *context, const SurfaceTriangle *triangle) {
-    ShapeSearch *search = context;
-    Convex convex;
-    convex_set_triangle(&convex, triangle->corners);
-    return offer_distance(search, half_space_separation(&convex, search->other).gap);
-}
-
-double surface_distance_to_plane(const Shape *surface, const Shape *plane, double max_gap) {
-    return least_distance((SurfaceSearch){surface, plane_bound, visit_against_plane, max_gap},
-                          plane);
-}
-
-// The distance from the box to the nearest leaf of the other surface.
-static double surface_bound(const SurfaceSearch *search, Aabb box) {
-    Convex node;
-    set_node_box(&node, box);
-    double beyond = nextafter(search->cutoff, INFINITY);
-    GapSearch leaves = gap_search(((const ShapeSearch *)search)->other, &node, NULL, beyond);
-    surface_search(&leaves.search);
-    return leaves.search.cutoff;
-}
-
-static bool visit_against_surface(void *context, const SurfaceTriangle *triangle) {
-    ShapeSearch *search = context;
-    Convex convex;
-    convex_set_triangle(&convex, triangle->corners);
-    if (search->search.cutoff == 0)
-        return offer_distance(search, surface_intersects(search->other, &convex) ? 0 : INFINITY);
-    return offer_distance(search,
-                          surface_distance(search->other, &convex, search->search.cutoff, NULL));
-}
-
-double surface_distance_to_surface(const Shape *surface, const Shape *other, double max_gap) {
-    return least_distance((SurfaceSearch){surface, surface_bound, visit_against_surface, max_gap},
-                          other);
 }
 
 double surface_roughness(const Shape *surface, const Convex *convex) {
     double own_size = vec3_max_abs(aabb_half_extents(convex->bounds)) + convex->radius;
     return min_of(2 * FLT_EPSILON * size_of(surface), 1e-4 * own_size);
+}
+
+static bool visit_until_near(void *context, const SurfaceTriangle *triangle) {
+    visit_for_least_gap(context, triangle);
+    return ((const GapSearch *)context)->triangle.index == NO_TRIANGLE;
+}
+
+bool surface_bears(const Shape *surface, const Convex *convex) {
+    double roughness = surface_roughness(surface, convex);
+    GapSearch search = gap_search(surface, convex, visit_until_near, roughness);
+    surface_search_within(&search.search, aabb_expand(convex_touch_bounds(convex), roughness));
+    return search.triangle.index != NO_TRIANGLE;
 }
 
 static double sweep_bound(const SurfaceSearch *search, Aabb box) {
@@ -207,35 +195,44 @@ static double sweep_bound(const SurfaceSearch *search, Aabb box) {
     return convex_earliest_touch(moving, &node, &sweep->sweep);
 }
 
+// In a tie, a triangle that blocks the way comes before one that is only grazed.
+static bool comes_before(const Touch *touch, uint32_t triangle, const SweepHit *best, double tie) {
+    if (touch->is_graze != best->is_graze && fabs(touch->fraction - best->fraction) <= tie)
+        return best->is_graze;
+    return wins(touch->fraction, triangle, best->fraction, best->triangle, tie);
+}
+
 static bool visit_for_sweep(void *context, const SurfaceTriangle *triangle) {
     SweepSearch *search = context;
+    SweepHit *best = &search->best;
+    if (best->fraction == 0 && !best->is_graze && triangle->index > best->triangle)
+        return true;
     Convex obstacle;
     convex_set_triangle(&obstacle, triangle->corners);
     Touch touch;
     if (!convex_sweep(search->moving, &obstacle, &search->sweep, &touch))
         return true;
     double tie = convex_slack(search->moving, &obstacle) / search->length;
-    SweepHit *best = &search->best;
-    if (wins(touch.fraction, triangle->index, best->fraction, best->triangle, tie)) {
+    if (comes_before(&touch, triangle->index, best, tie)) {
         *best = (SweepHit){min_of(touch.fraction, best->fraction), touch.point, touch.normal,
-                           triangle->index};
+                           triangle->index, touch.is_graze};
         search->search.cutoff = min_of(best->fraction + tie, search->search.cutoff);
         search->sweep.max_fraction = search->search.cutoff;
     }
     return true;
 }
 
-bool surface_sweep(const Shape *surface, const Convex *moving, Vec3 motion, double max_fraction,
+bool surface_sweep(const Shape *surface, const Convex *moving, Vec3 motion, Grazes grazes,
                    SweepHit *hit) {
-    SweepSearch search = {{surface, sweep_bound, visit_for_sweep, max_fraction},
+    bool passes_grazes = grazes == GRAZES_PASS || surface_bears(surface, moving);
+    SweepSearch search = {{surface, sweep_bound, visit_for_sweep, 1},
                           moving,
-                          {motion, max_fraction, surface_roughness(surface, moving)},
+                          {motion, 1, surface_roughness(surface, moving), passes_grazes},
                           vec3_length(motion),
                           {.fraction = INFINITY, .triangle = NO_TRIANGLE}};
-    if (search.length * max_fraction <= 4 * moving->size) {
+    if (search.length <= 4 * moving->size) {
         Aabb start = convex_touch_bounds(moving);
-        Aabb end = aabb_translate(start, vec3_scale(motion, max_fraction));
-        surface_search_within(&search.search, aabb_merge(start, end));
+        surface_search_within(&search.search, aabb_merge(start, aabb_translate(start, motion)));
     } else {
         surface_search(&search.search);
     }

@@ -1,4 +1,4 @@
-// A mesh or heightfield against anything. Ties go to the lowest triangle.
+// A mesh or heightfield against a convex set or a plane. Ties go to the lowest triangle.
 #ifndef THUD_SHAPE_SURFACE_PAIRS_H
 #define THUD_SHAPE_SURFACE_PAIRS_H
 
@@ -7,19 +7,21 @@
 
 bool surface_intersects(const Shape *surface, const Convex *convex);
 
-// These three give the distance, or INFINITY if it is more than `max_gap`. `closest` is on the
+// These two give the distance, or INFINITY if it is more than `max_gap`. `closest` is on the
 // surface, and may be NULL.
 double surface_distance(const Shape *surface, const Convex *convex, double max_gap, Vec3 *closest);
 double surface_distance_to_plane(const Shape *surface, const Shape *plane, double max_gap);
-double surface_distance_to_surface(const Shape *surface, const Shape *other, double max_gap);
 
 // The deepest triangle, with the normal toward the convex set.
 bool surface_contact(const Shape *surface, const Convex *convex, Contact *contact);
 
-bool surface_sweep(const Shape *surface, const Convex *moving, Vec3 motion, double max_fraction,
+bool surface_sweep(const Shape *surface, const Convex *moving, Vec3 motion, Grazes grazes,
                    SweepHit *hit);
 
 // How far rounding to float32 may have moved a vertex, but no more than a sliver of the convex set.
 double surface_roughness(const Shape *surface, const Convex *convex);
+
+// Whether the two touch, but for that roughness.
+bool surface_bears(const Shape *surface, const Convex *convex);
 
 #endif

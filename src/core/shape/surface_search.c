@@ -4,11 +4,6 @@
 
 enum { FEW_TRIANGLES = 192 };
 
-typedef struct Ranked {
-    double bound;
-    int child;
-} Ranked;
-
 static double bound_of(const SurfaceSearch *search, const SurfaceNode *node) {
     return search->bound(search, shape_box_to_world(search->surface, node->bounds));
 }
@@ -18,11 +13,7 @@ static bool is_promising(const SurfaceSearch *search, double bound) {
 }
 
 // These two return false once the search is over.
-static NEVER_INLINE bool search_leaf(SurfaceSearch *search, const SurfaceNode *leaf, double bound) {
-    if (!search->visit) {
-        search->cutoff = bound;
-        return bound > 0;
-    }
+static NEVER_INLINE bool search_leaf(SurfaceSearch *search, const SurfaceNode *leaf) {
     SurfaceTriangle triangles[SURFACE_MAX_LEAF_TRIANGLES];
     int count = search->surface->kind->surface->triangles(search->surface, leaf, triangles);
     for (int i = 0; i < count; i++)
@@ -36,21 +27,18 @@ static bool search_node(SurfaceSearch *search, const SurfaceNode *node, double b
     if (!is_promising(search, bound))
         return true;
     if (node->is_leaf)
-        return search_leaf(search, node, bound);
+        return search_leaf(search, node);
     SurfaceNode children[SURFACE_MAX_CHILDREN];
-    Ranked ranking[SURFACE_MAX_CHILDREN];
-    int count = search->surface->kind->surface->children(search->surface, node, children), kept = 0;
+    int count = search->surface->kind->surface->children(search->surface, node, children);
+    Ranking ranking;
+    ranking.count = 0;
     for (int i = 0; i < count; i++) {
-        Ranked entry = {bound_of(search, &children[i]), i};
-        if (!is_promising(search, entry.bound))
-            continue;
-        int at = kept++;
-        for (; at > 0 && ranking[at - 1].bound > entry.bound; at--)
-            ranking[at] = ranking[at - 1];
-        ranking[at] = entry;
+        double least = bound_of(search, &children[i]);
+        if (is_promising(search, least))
+            ranking_add(&ranking, i, least);
     }
-    for (int i = 0; i < kept; i++)
-        if (!search_node(search, &children[ranking[i].child], ranking[i].bound))
+    for (int i = 0; i < ranking.count; i++)
+        if (!search_node(search, &children[ranking.children[i]], ranking.bounds[i]))
             return false;
     return true;
 }

@@ -10,11 +10,27 @@ typedef struct SurfaceSearch {
 
     // No triangle in the world box scores less than this. INFINITY if none can score at all.
     double (*bound)(const struct SurfaceSearch *search, Aabb box);
-    // May be NULL, and then the cutoff falls to the least bound of any leaf.
     TriangleVisitor *visit;
     // Boxes with a greater bound are skipped. The visitor lowers it.
     double cutoff;
 } SurfaceSearch;
+
+// Some of a node's children, from the least bound up.
+typedef struct Ranking {
+    double bounds[SURFACE_MAX_CHILDREN];
+    int children[SURFACE_MAX_CHILDREN];
+    int count;
+} Ranking;
+
+static inline void ranking_add(Ranking *ranking, int child, double bound) {
+    int at = ranking->count++;
+    for (; at > 0 && ranking->bounds[at - 1] > bound; at--) {
+        ranking->bounds[at] = ranking->bounds[at - 1];
+        ranking->children[at] = ranking->children[at - 1];
+    }
+    ranking->bounds[at] = bound;
+    ranking->children[at] = child;
+}
 
 // Visits the most promising boxes first.
 void surface_search(SurfaceSearch *search);
