@@ -81,6 +81,14 @@ local function stays_in_a_trace(call)
 end
 
 describe("the fast path", function()
+  it("follows the JIT off and on for a mesh that already exists", function()
+    local mesh = thud.mesh { 0, 0, 0, 1, 0, 0, 0, 0, 1 }
+    assert.is_false(with_jit_off(function()
+      return is_fast(mesh.raycast) or is_fast(mesh.height_at)
+    end))
+    assert.is_true(is_fast(mesh.raycast) and is_fast(mesh.height_at))
+  end)
+
   it("keeps each hot method inside a trace", function()
     local plain, world = plain_calls()
     for name, call in pairs(plain) do

@@ -10,6 +10,8 @@
 // LuaJIT's type for FFI values. A module built for Lua 5.1 can meet it too.
 enum { TYPE_CDATA = 10 };
 
+enum { MAY_BE_LUAJIT = LUA_VERSION_NUM == 501 };
+
 static inline int absolute_index(lua_State *L, int index) {
     return index < 0 && index > LUA_REGISTRYINDEX ? lua_gettop(L) + index + 1 : index;
 }

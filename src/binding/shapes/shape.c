@@ -89,9 +89,10 @@ static void push_own_metatable(lua_State *L, int class_table) {
     lua_createtable(L, 0, 8);
     lua_createtable(L, 0, 1);
     lua_getfield(L, class_table, "methods");
-    // The busiest methods are worth finding at the first look.
+    // The busiest methods are worth finding at the first look. LuaJIT gains nothing by that, and
+    // its fast path must be able to swap them in one place.
     static const char *const busiest[] = {"raycast", "height_at"};
-    for (size_t i = 0; i < sizeof busiest / sizeof busiest[0]; i++) {
+    for (size_t i = 0; !MAY_BE_LUAJIT && i < sizeof busiest / sizeof busiest[0]; i++) {
         lua_getfield(L, -1, busiest[i]);
         lua_setfield(L, -4, busiest[i]);
     }

@@ -100,7 +100,7 @@ ItemRayHit cast_ray(World *world, const Ray *ray, const Filter *filter, RayPurpo
         (void)search_run(&cast.beam.search, BY_BOUNDS);
         return cast.best;
     }
-    ItemRayHit best = {NO_ITEM};
+    ItemRayHit best = {.id = NO_ITEM};
     for (int i = 0; i < count; i++)
         if (!is_skipped(skipped, few[i]))
             test_item(world, ray, purpose, few[i], &best);
@@ -158,7 +158,7 @@ void cast_batch(World *world, RayBatch *batch, const Filter *filter, RayPurpose 
 
 static Status visit_for_all(Search *search, ItemId id) {
     const RaySearch *cast = (const RaySearch *)search;
-    ItemRayHit hit = {NO_ITEM};
+    ItemRayHit hit = {.id = NO_ITEM};
     if (is_skipped(cast->skipped, id) ||
         !test_item(search->world, &cast->ray, RAY_NEAREST, id, &hit))
         return STATUS_OK;
