@@ -126,38 +126,48 @@ local function on_collection(finaliser)
   end
 end
 
--- A whole cycle at every chance that the collector gets. Returns what undoes that.
+-- A whole cycle at every chance that the collector gets.
 local function make_collector_eager()
+  collectgarbage("setpause", 4)
   if _VERSION == "Lua 5.4" then
     collectgarbage("incremental", 4, 1000, 40)
+  else
+    collectgarbage("setstepmul", 1000000)
   end
-  local pause, multiplier =
-    collectgarbage("setpause", 4),
-    collectgarbage("setstepmul", _VERSION == "Lua 5.4" and 1000 or 1e8)
-  return function()
-    collectgarbage("setpause", 200)
-    collectgarbage("setstepmul", 200)
-    return pause, multiplier
-  end
+  collectgarbage()
+end
+
+local function calm_collector()
+  collectgarbage("setpause", 200)
+  collectgarbage("setstepmul", 200)
+end
+
+-- Whether the finaliser that calls this has interrupted a C function other than the spec's own.
+local function is_inside_thud()
+  local info = debug.getinfo(3, "Sf")
+  return info and info.what == "C" and info.func ~= pcall and info.func ~= setmetatable
 end
 
 function trials.finalisers()
   meddle_with_all(1, function(meddle, prepare)
-    local call, chances = prepare(), 0
+    local call, chances = prepare(), 8
     local function finaliser()
       if chances > 0 then
-        chances = chances - 1
-        meddle()
+        if is_inside_thud() then
+          chances = chances - 1
+          meddle()
+        end
         on_collection(finaliser)
+        if _VERSION == "Lua 5.2" then
+          collectgarbage "restart" -- or it rests, however short its pause
+        end
       end
     end
-    local restore = make_collector_eager()
-    collectgarbage()
-    chances = 8
-    on_collection(finaliser)
+    make_collector_eager()
+    finaliser()
     call()
     chances = 0
-    restore()
+    calm_collector()
   end)
 end
 
