@@ -86,6 +86,18 @@ describe("detection", function()
     assert.is_nil(detect("default"))
   end)
 
+  it("sees along a solid floor from feet to feet, but not over a kerb", function()
+    local body = thud.capsule(0, 0.4, 0, 0, 1.4, 0, 0.4)
+    local sight = thud.detector { range = 9, targets = "unit", blocked_by = "default" }
+    world:add("floor", thud.aabb(-9, -1, -9, 9, 0, 9))
+    world:add("guard", body, { origin = { 0, 0, 0 } })
+    world:add("target", body, { origin = { 0, 0, 0 }, position = { 3, 0, 0 }, layer = "unit" })
+    assert.equal("target", (world:detect("guard", sight)))
+    assert.same({ "target" }, (world:detect_many({ "guard" }, sight)))
+    world:add("kerb", thud.aabb(1, 0, -9, 2, 0.001, 9))
+    assert.is_nil(world:detect("guard", sight))
+  end)
+
   it("finds a target across each side and corner of a cell", function()
     add_unit(world, "guard", 0, 0)
     add_unit(world, "target", 0, 0)

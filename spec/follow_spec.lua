@@ -82,6 +82,23 @@ for _, up in ipairs { "y", "z" } do
       assert.equal("high", result.wall)
     end)
 
+    it("climbs steps of exactly step_height", function()
+      add_hero(0, 0)
+      for i = 1, 6 do
+        add_block(i, i, 20, 0.3 * i)
+      end
+      check.all_near({ 10, 1.8 }, step(0.05, -0.01, 200), 1e-9)
+    end)
+
+    it("climbs a slope of exactly max_slope", function()
+      for degrees = 5, 60, 5 do
+        world:clear()
+        add_ramp(degrees)
+        add_hero(3, math.tan(math.rad(degrees)), { max_slope = math.rad(degrees) })
+        check.near(8, step(0.1, -0.1, 50)[1], 1e-9)
+      end
+    end)
+
     it("climbs a walkable slope without passing under it, at any speed", function()
       add_ramp(45)
       add_hero(0, 0)

@@ -36,8 +36,9 @@ static Vec3 with_height(const World *world, Vec3 v, double height) {
     return world->up_axis == 1 ? vec3(v.x, height, v.z) : vec3(v.x, v.y, height);
 }
 
+// The ray ahead must pass over a step of exactly `step_height`.
 static double lift_of(const MoverSettings *settings) {
-    return max_of(settings->step_height, max_of(settings->skin, GROUND_TOLERANCE));
+    return max_of(settings->step_height, settings->skin) + GROUND_TOLERANCE;
 }
 
 static void stride_begin(const World *world, ItemId id, Vec3 motion, Stride *stride) {

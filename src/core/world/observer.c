@@ -6,11 +6,18 @@
 // Blockers this close to either eye do not count.
 #define EYE_CLEARANCE 0.001
 
+// Eyes at the feet are raised by this, or a line between two would touch a solid floor all the way.
+#define FOOT_CLEARANCE 1e-5
+
 // After this many cells, a search for the first target takes the nearest of the rest.
 enum { MOST_ORDERED_CELLS = 125 };
 
 static Vec3 eye_of(const World *world, ItemId id) {
-    return vec3_add(world->spots[id].position, vec3_along(world->up_axis, world->items[id].eye));
+    const Spot *spot = &world->spots[id];
+    double eye = world->items[id].eye;
+    if (eye == 0 && fabs(vec3_axis(spot->form->foot, world->up_axis)) <= FOOT_CLEARANCE)
+        eye = FOOT_CLEARANCE;
+    return vec3_add(spot->position, vec3_along(world->up_axis, eye));
 }
 
 bool sight_line(const World *world, ItemId observer, ItemId target, Ray *ray) {
