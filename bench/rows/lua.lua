@@ -87,7 +87,7 @@ local function garbage()
 end
 
 ---The vector that a Lua library would use: FFI cdata on LuaJIT, and a table elsewhere.
----@return fun(x: number, y: number, z: number): any
+---@return any new Takes x, y and z.
 local function lua_vector()
   local class = {}
   local new ---@type any
