@@ -4,6 +4,9 @@ project(thud_bench LANGUAGES C CXX)
 
 set(LUA_INCDIR "" CACHE PATH "The folder that holds lua.h")
 set(CMAKE_BUILD_TYPE Release)
+set(CMAKE_CXX_STANDARD 17)
+# Otherwise CMake leaves the standard unsaid where it is the default, and clang-tidy assumes its own.
+set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-fno-math-errno -Wall -Wextra)
 
