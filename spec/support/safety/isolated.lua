@@ -9,11 +9,12 @@ package.path, package.cpath, module, name = ...
 local ok, message = xpcall(function() require(module)[name]() end, debug.traceback)
 if not ok then error(message, 0) end]]
 
+-- A spec with no body is pending. scripts/test builds the module, with -DTHUD_SPEC_MODULES=ON.
 return function(module, name)
+  if not has_heap then
+    return nil
+  end
   return function()
-    if not has_heap then
-      return require("busted").pending "configure with -DTHUD_SPEC_MODULES=ON, as scripts/test does"
-    end
     local failure, leaked = heap.run(CHUNK, package.path, package.cpath, module, name)
     assert(not failure, failure)
     assert(leaked == 0, ("%.0f bytes leaked"):format(leaked))
