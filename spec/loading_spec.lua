@@ -1,7 +1,9 @@
 local isolated = require "spec.support.safety.isolated"
 
+local it = isolated.is_available and it or pending
+
 local function trial(name)
-  return isolated("spec.support.safety.loading", name)
+  return isolated.spec("spec.support.safety.loading", name)
 end
 
 describe("the module", function()

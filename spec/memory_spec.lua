@@ -1,7 +1,9 @@
 local isolated = require "spec.support.safety.isolated"
 
+local it = isolated.is_available and it or pending
+
 local function trial(name)
-  return isolated("spec.support.safety.long_runs", name)
+  return isolated.spec("spec.support.safety.long_runs", name)
 end
 
 describe("memory", function()

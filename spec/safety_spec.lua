@@ -1,8 +1,10 @@
 -- No script can crash the host. These mean most under the sanitizers: scripts/test asan.
 local isolated = require "spec.support.safety.isolated"
 
+local it = isolated.is_available and it or pending
+
 local function trial(module, name)
-  return isolated("spec.support.safety." .. module, name)
+  return isolated.spec("spec.support.safety." .. module, name)
 end
 
 describe("every function and method", function()

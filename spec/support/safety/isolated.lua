@@ -9,14 +9,15 @@ package.path, package.cpath, module, name = ...
 local ok, message = xpcall(function() require(module)[name]() end, debug.traceback)
 if not ok then error(message, 0) end]]
 
--- A spec with no body is pending. scripts/test builds the module, with -DTHUD_SPEC_MODULES=ON.
-return function(module, name)
-  if not has_heap then
-    return nil
-  end
+-- scripts/test builds the module, with -DTHUD_SPEC_MODULES=ON.
+local isolated = { is_available = has_heap }
+
+function isolated.spec(module, name)
   return function()
     local failure, leaked = heap.run(CHUNK, package.path, package.cpath, module, name)
     assert(not failure, failure)
     assert(leaked == 0, ("%.0f bytes leaked"):format(leaked))
   end
 end
+
+return isolated
