@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.16)
 project(thud VERSION 0.1.0 LANGUAGES C)
 
 set(LUA_INCDIR "" CACHE PATH "The folder that holds lua.h; searched for if empty")
-set(LUA_LIBRARY "" CACHE FILEPATH "The Lua library to link, on Windows only")
 set(LIBDIR "" CACHE STRING "Where the C modules are installed; lib/lua/5.x if empty")
 set(LUADIR "" CACHE STRING "Where the Lua modules are installed; share/lua/5.x if empty")
 set(THUD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -57,7 +56,7 @@ if(NOT LUADIR)
   set(LUADIR share/lua/${lua_version})
 endif()
 
-# Builds the Lua module thud.NAME. The host supplies Lua's symbols, except on Windows.
+# Builds the Lua module thud.NAME. The host supplies Lua's symbols; Windows links LUA_LIBRARY.
 function(thud_add_module name)
   set(target thud_${name}_module)
   add_library(${target} MODULE ${ARGN})
