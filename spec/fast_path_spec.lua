@@ -81,6 +81,32 @@ local function stays_in_a_trace(call)
 end
 
 describe("the fast path", function()
+  it("moves a crowd as the C method does, and no one if an entry is wrong", function()
+    local function transcript()
+      local world, random, items, lines = thud.world(), new_random(1), {}, {}
+      for count = 1, 200 do
+        items[count] = world:add(count % 2 == 0 and {} or count, thud.sphere(0, 0, 0, 1))
+        local positions = {}
+        for i = 1, 3 * count do
+          positions[i] = random:number(-9, 9)
+        end
+        if count % 3 == 0 then
+          positions[random:integer(1, #positions + 1)] = random:pick { "1", 0 / 0, 1e13, true }
+        end
+        local last = items[count]
+        items[count] = count % 7 == 0 and "stranger" or last
+        local is_moved, message = pcall(world.set_positions, world, items, positions)
+        items[count] = last
+        assert.are.equal(count % 3 ~= 0 and count % 7 ~= 0, is_moved)
+        assert.are.equal(is_moved, world:position(items[1]) == positions[1])
+        lines[count] = { message, select(2, world:pairs()), world:position(last) }
+      end
+      return lines
+    end
+    assert.is_true(is_fast(thud.world().set_positions))
+    assert.are.same(with_jit_off(transcript), transcript())
+  end)
+
   it("follows the JIT off and on for a mesh that already exists", function()
     local mesh = thud.mesh { 0, 0, 0, 1, 0, 0, 0, 0, 1 }
     assert.is_false(with_jit_off(function()

@@ -1,5 +1,6 @@
 ---The hot methods of a world.
 local type = type
+local new_crowd_reader = require "thud.fast.crowd"
 
 -- The places in a world's user table, as in src/binding/world/world.h.
 local IDS, VALUES = 1, 2
@@ -11,8 +12,9 @@ local function length_of_layers(filter)
 end
 
 ---@param bridge thud.fast.Bridge
+---@param ffi any
 ---@return table<string, thud.fast.Method>
-return function(bridge)
+return function(bridge, ffi)
   local answer, calls, ANSWERED = bridge.answer, bridge.calls, bridge.ANSWERED
   local is_object, point, ray = bridge.is_object, bridge.point, bridge.ray
   local take_hit, take_point, no_answer = bridge.take_hit, bridge.take_point, bridge.no_answer
@@ -92,6 +94,14 @@ return function(bridge)
     return x and id and c_set_position(self, id, x, y, z) == ANSWERED or false
   end
 
+  local with_crowd, c_set_positions = new_crowd_reader(ffi), calls.world_set_positions
+
+  local function set_positions(self, items, positions)
+    local tables = tables_of(self)
+    return tables and with_crowd(c_set_positions, self, tables[IDS], items, positions) == ANSWERED
+      or false
+  end
+
   local function move(c_move, self, item, a, b, c)
     local x, y, z = point(a, b, c)
     local tables = tables_of(self)
@@ -120,6 +130,7 @@ return function(bridge)
     detect = { results = 2, run = detect },
     position = { results = 3, run = position },
     set_position = { results = 0, run = set_position },
+    set_positions = { results = 0, run = set_positions },
     follow = { results = 6, run = follow },
     walk = { results = 6, run = walk },
   }

@@ -152,6 +152,19 @@ static int fast_world_set_position(void *object, ItemId id, double x, double y, 
     return CALL_ANSWERED;
 }
 
+static int fast_world_set_positions(void *object, const ItemId *ids, const double *xyz,
+                                    uint32_t count) {
+    World *world = as_world(object);
+    if (UNLIKELY(!world || world->running_tests))
+        return CALL_DECLINED;
+    Points positions = {xyz, count, sizeof(Vec3), false};
+    for (size_t i = 0; i < count; i++)
+        if (UNLIKELY(!world_has(world, ids[i]) || !vec3_is_coordinate(points_at(&positions, i))))
+            return CALL_DECLINED;
+    world_set_positions(world, ids, &positions);
+    return CALL_ANSWERED;
+}
+
 static int fast_world_nearest(void *answer, void *object, double x, double y, double z,
                               double radius, const char *layers, uint32_t length) {
     World *world = as_world(object);
@@ -207,6 +220,7 @@ const FastCalls fast_calls = {
     .world_raycast = fast_world_raycast,
     .world_position = fast_world_position,
     .world_set_position = fast_world_set_position,
+    .world_set_positions = fast_world_set_positions,
     .world_nearest = fast_world_nearest,
     .world_detect = fast_world_detect,
     .world_follow = fast_world_follow,
