@@ -40,6 +40,11 @@ ALWAYS_INLINE int lowest_bit(uint64_t bits) {
     return (int)index;
 }
 
+// Returns the old value.
+static inline int64_t atomic_add(int64_t *counter, int64_t amount) {
+    return _InterlockedExchangeAdd64(counter, amount);
+}
+
 #ifdef THUD_X64
 static inline int cpu_has_avx2(void) {
     enum { OSXSAVE_AVX = 1 << 27 | 1 << 28, BMI_AVX2 = 1 << 3 | 1 << 5 };
@@ -72,6 +77,12 @@ static inline int cpu_has_avx2(void) {
 // The index of the lowest set bit; `bits` is not zero.
 ALWAYS_INLINE int lowest_bit(uint64_t bits) {
     return __builtin_ctzll(bits);
+}
+
+// Returns the old value.
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes to it
+static inline int64_t atomic_add(int64_t *counter, int64_t amount) {
+    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
 }
 
 #ifdef THUD_X64

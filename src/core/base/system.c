@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/compiler.h"
+
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #include <process.h>
@@ -15,63 +17,64 @@ typedef HANDLE Thread;
 typedef pthread_t Thread;
 #endif
 
-typedef struct Share {
+typedef struct Work {
     RangeJob *job;
     const void *context;
-    size_t begin, end;
-    Thread thread;
-    bool is_started;
-} Share;
+    size_t count, portion;
+    int64_t taken;
+} Work;
 
-static void do_share(const Share *share) {
-    share->job(share->context, share->begin, share->end);
+// Taking a portion at a time lets a thread that is held up leave its work to the others.
+static void do_work(Work *work) {
+    for (;;) {
+        size_t begin = (size_t)atomic_add(&work->taken, (int64_t)work->portion);
+        if (begin >= work->count)
+            return;
+        size_t left = work->count - begin;
+        work->job(work->context, begin, begin + (left < work->portion ? left : work->portion));
+    }
 }
 
 #ifdef _WIN32
-static unsigned __stdcall thread_main(void *share) {
-    do_share(share);
+static unsigned __stdcall thread_main(void *work) {
+    do_work(work);
     return 0;
 }
 
-static bool start_thread(Share *share) {
-    share->thread = (HANDLE)_beginthreadex(NULL, 0, thread_main, share, 0, NULL);
-    return share->thread != NULL;
+static bool start_thread(Thread *thread, Work *work) {
+    *thread = (HANDLE)_beginthreadex(NULL, 0, thread_main, work, 0, NULL);
+    return *thread != NULL;
 }
 
-static void join_thread(const Share *share) {
-    WaitForSingleObject(share->thread, INFINITE);
-    CloseHandle(share->thread);
+static void join_thread(Thread thread) {
+    WaitForSingleObject(thread, INFINITE);
+    CloseHandle(thread);
 }
 #else
-static void *thread_main(void *share) {
-    do_share(share);
+static void *thread_main(void *work) {
+    do_work(work);
     return NULL;
 }
 
-static bool start_thread(Share *share) {
-    return pthread_create(&share->thread, NULL, thread_main, share) == 0;
+static bool start_thread(Thread *thread, Work *work) {
+    return pthread_create(thread, NULL, thread_main, work) == 0;
 }
 
-static void join_thread(const Share *share) {
-    pthread_join(share->thread, NULL);
+static void join_thread(Thread thread) {
+    pthread_join(thread, NULL);
 }
 #endif
 
-void system_run_parallel(RangeJob *job, const void *context, size_t count, int threads) {
-    Share shares[MAX_THREADS];
-    size_t each = count / (size_t)threads;
-    for (int i = 0; i < threads; i++) {
-        size_t begin = (size_t)i * each;
-        shares[i] = (Share){.job = job, .context = context, .begin = begin};
-        shares[i].end = i == threads - 1 ? count : begin + each;
-        shares[i].is_started = i > 0 && start_thread(&shares[i]);
-    }
-    for (int i = 0; i < threads; i++) {
-        if (shares[i].is_started)
-            join_thread(&shares[i]);
-        else
-            do_share(&shares[i]);
-    }
+void system_run_parallel(RangeJob *job, const void *context, size_t count, size_t portion,
+                         int threads) {
+    Work work = {job, context, count, portion, 0};
+    Thread helpers[MAX_THREADS];
+    int started = 0;
+    while (started < threads - 1 && start_thread(&helpers[started], &work))
+        started++;
+    do_work(&work);
+    for (int i = 0; i < started; i++)
+        join_thread(helpers[i]);
 }
 
 void system_advise_huge_pages(void *block, size_t size) {

@@ -6,11 +6,13 @@
 
 enum { MAX_THREADS = 64 };
 
+// The range is never empty.
 typedef void RangeJob(const void *context, size_t begin, size_t end);
 
-// Shares 0 to `count` among `threads` threads, the caller's included, and waits for them. If one
-// cannot be started, the caller does its share.
-void system_run_parallel(RangeJob *job, const void *context, size_t count, int threads);
+// Does 0 to `count`, at most a `portion` at a time, on up to `threads` threads, the caller's
+// included. It waits for them, and gets by with fewer if some cannot be started.
+void system_run_parallel(RangeJob *job, const void *context, size_t count, size_t portion,
+                         int threads);
 
 // A hint, which spares random reads of a big block most of their TLB misses.
 void system_advise_huge_pages(void *block, size_t size);

@@ -36,15 +36,15 @@ static void cast_range(const void *context, size_t begin, size_t end) {
     const Volley *volley = context;
     Ray rays[RAYS_PER_CHUNK];
     RayHit hits[RAYS_PER_CHUNK];
-    for (; begin < end; begin += RAYS_PER_CHUNK) {
-        size_t count = end - begin < RAYS_PER_CHUNK ? end - begin : RAYS_PER_CHUNK;
-        for (size_t i = 0; i < count; i++)
-            rays[i] = (Ray){points_at(volley->origins, begin + i),
-                            vec3_normalize(points_at(volley->directions, begin + i)), volley->max};
-        shape_raycast_batch(volley->shape, rays, count, hits);
-        for (size_t i = 0; i < count; i++)
-            volley->distances[begin + i] = hits[i].distance;
-    }
+    size_t count = 0;
+    do {
+        rays[count] =
+            (Ray){points_at(volley->origins, begin + count),
+                  vec3_normalize(points_at(volley->directions, begin + count)), volley->max};
+    } while (begin + ++count < end);
+    shape_raycast_batch(volley->shape, rays, count, hits);
+    for (size_t i = 0; i < count; i++)
+        volley->distances[begin + i] = hits[i].distance;
 }
 
 void shape_raycast_many(const Shape *shape, const Points *origins, const Points *directions,
@@ -55,7 +55,7 @@ void shape_raycast_many(const Shape *shape, const Points *origins, const Points 
     if ((size_t)threads > useful)
         threads = useful > 0 ? (int)useful : 1;
     system_run_parallel(cast_range, &(Volley){shape, origins, directions, max, distances},
-                        origins->count, threads);
+                        origins->count, RAYS_PER_CHUNK, threads);
 }
 
 static bool half_space_height_at(const Shape *shape, double x, double z, RayHit *hit) {
