@@ -18,7 +18,7 @@ enum {
     // corner × 8 + triangle, and the kernels need no look-up.
     LEAF_SHARED_VERTICES = 16,
     LEAF_MAX_VERTICES = 3 * LEAF_TRIANGLES,
-    LEAF_ALIGNMENT = 32,
+    LEAF_ALIGNMENT = CACHE_LINE,
     LINK_UNIT = LEAF_ALIGNMENT / 2,
 };
 

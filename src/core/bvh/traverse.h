@@ -61,7 +61,8 @@ KERNEL_INLINE BvhLink descend(const Bvh *bvh, const BvhNode *node, const RaySear
     bvh_prefetch(bvh, node->children[second]);
     entered &= entered - 1;
     if (entered) {
-        bvh_prefetch(bvh, node->children[lowest_bit(entered)]);
+        for (; entered; entered &= entered - 1)
+            bvh_prefetch(bvh, node->children[lowest_bit(entered)]);
         *height = stack_children(stack, *height, node, passage) - 1;
         return stack->links[*height];
     }
