@@ -130,6 +130,27 @@ describe("a ray at a mesh #kernel", function()
     end
   end)
 
+  it("finds in a big mesh, within a short max, what it finds with none", function()
+    local random = seeded(9)
+    for _, mesh in ipairs {
+      thud.mesh(terrain.grid(140, 140, 0.5, terrain.hills)):set_position(-32, 0, -32),
+      thud.mesh(terrain.soup(random, 24000, 30)),
+    } do
+      assert.is_true(mesh.bytes > 1.15 * 2 ^ 20)
+      local hits = 0
+      for _ = 1, 2000 do
+        local origin = { random:number(-30, 30), random:number(-4, 4), random:number(-30, 30) }
+        local direction, max = { random:direction() }, random:pick { 0.05, 1, 7 }
+        local distance, _, _, _, _, _, _, triangle = mesh:raycast(origin, direction)
+        local short = { mesh:raycast(origin, direction, max) }
+        local is_within = distance and distance <= max or nil
+        assert(short[1] == (is_within and distance) and short[8] == (is_within and triangle))
+        hits = hits + (is_within and 1 or 0)
+      end
+      assert.is_true(hits > 200 and hits < 1950)
+    end
+  end)
+
   it("is never lost at a terrain's vertices and edges", function()
     local vertices, indices = terrain.grid(65, 65, 0.7, terrain.hills)
     assert.equal(0, count_lost(thud.mesh(vertices, indices), vertices, indices, seeded(3), 200000))

@@ -60,6 +60,7 @@ KERNEL_INLINE size_t float8_sort_links(Float8 entry, Float8 exit, const uint32_t
     return (size_t)(8 - _mm_popcnt_u32((unsigned)_mm256_movemask_ps(missed)));
 }
 
+#include "bvh/batch_traverse.h"
 #include "bvh/height_traverse.h"
 #include "bvh/traverse.h"
 

@@ -2,6 +2,7 @@
 #include "bvh/kernels.h"
 
 #ifdef FLOAT4_NAME
+#include "bvh/batch_traverse.h"
 #include "bvh/height_traverse.h"
 #include "bvh/traverse.h"
 

@@ -2,6 +2,7 @@
 #include "bvh/float8_pair.h"
 #include "bvh/kernels.h"
 
+#include "bvh/batch_traverse.h"
 #include "bvh/height_traverse.h"
 #include "bvh/traverse.h"
 

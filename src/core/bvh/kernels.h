@@ -22,7 +22,7 @@ typedef struct Kernel {
     bool (*raycast_heights)(const struct HeightTree *tree, const Ray *ray, RayHit *hit);
 } Kernel;
 
-// For a file that has included traverse.h and height_traverse.h.
+// For a file that has included the three traversals.
 #define KERNEL_NAMED(name)                                                                         \
     { name, raycast, blocks_ray, height_at, raycast_batch, raycast_heights }
 

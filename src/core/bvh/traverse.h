@@ -6,16 +6,22 @@
 #include "bvh/sieve.h"
 
 enum {
-    // Enough rays that one's next node has arrived from memory by its next turn.
-    RAYS_IN_FLIGHT = 16,
     // The root is nobody's child, so its link can mark the bottom of a stack.
     NO_LINK = 0,
+    // A BVH up to this size is likely to be in the cache, where a skim gains nothing.
+    CACHED_SIZE = 1 << 20,
+    // A skim gives up after this many boxes.
+    SKIM_LENGTH = 48,
+    STACK_ROOM = BVH_STACK_SIZE + SKIM_LENGTH + 2 * BVH_WIDTH,
 };
+
+// As a share of the frame's reach.
+#define SHORT_RAY 0.125F
 
 // The boxes that a ray has yet to visit, the nearest on top.
 typedef struct Stack {
-    uint32_t keys[BVH_STACK_SIZE + BVH_WIDTH];
-    BvhLink links[BVH_STACK_SIZE + BVH_WIDTH];
+    uint32_t keys[STACK_ROOM];
+    BvhLink links[STACK_ROOM];
 } Stack;
 
 // These return the new height.
@@ -76,10 +82,55 @@ KERNEL_INLINE BvhLink descend(const Bvh *bvh, const BvhNode *node, const RaySear
     return (BvhLink)nearer;
 }
 
+// Spreads eight bits over eight nibbles, and adds those up.
+KERNEL_INLINE uint32_t count_lanes(uint32_t lanes) {
+    return (lanes * 0x08040201U >> 3 & 0x11111111U) * 0x11111111U >> 28;
+}
+
+// A short ray enters few boxes and seldom ends early. Taking them level by level, unsorted, lets
+// their tests and cache misses overlap. If there turn out to be many, it stacks those that are
+// left.
+KERNEL_INLINE size_t skim(const Bvh *bvh, RaySearch *search, Stack *stack, size_t height) {
+    BvhLink queue[SKIM_LENGTH + 2 * BVH_WIDTH];
+    size_t head = 0, tail = 0;
+    queue[tail++] = 0;
+    do {
+        BvhLink link = queue[head++];
+        if (link_is_leaf(link)) {
+            search_leaf(bvh_at(bvh, link), search);
+            continue;
+        }
+        const BvhNode *node = bvh_at(bvh, link);
+        Passage passage = sift_children(node, search);
+        unsigned entered = float8_at_most(passage.entry, passage.exit);
+        BvhLink *next = queue + tail;
+        tail += count_lanes(entered);
+        do {
+            // Taking two whether or not they are there spares a branch that would mispredict.
+            for (int i = 0; i < 2; i++, entered &= entered - 1) {
+                int lane = lowest_bit(entered | 1U << BVH_WIDTH);
+                *next = node->children[lane % BVH_WIDTH] & (BvhLink)(lane / BVH_WIDTH - 1);
+                bvh_prefetch(bvh, *next++);
+            }
+        } while (entered);
+    } while (head < tail && tail < SKIM_LENGTH);
+    for (; head < tail; height++) {
+        stack->keys[height] = 0;
+        stack->links[height] = queue[head++];
+    }
+    return height;
+}
+
 KERNEL_INLINE void traverse(const Bvh *bvh, RaySearch *search, bool any_hit_will_do) {
     Stack stack;
     size_t height = stack_begin(&stack);
     BvhLink link = 0;
+    if (bvh->block_size > CACHED_SIZE && search->limit < (float)bvh->frame.reach * SHORT_RAY) {
+        height = skim(bvh, search, &stack, height);
+        link = backtrack(&stack, &height, search);
+        if (link == NO_LINK)
+            return;
+    }
     do {
         if (link_is_leaf(link)) {
             search_leaf(bvh_at(bvh, link), search);
@@ -120,86 +171,6 @@ KERNEL_TARGET static bool height_at(const Bvh *bvh, double x, double z, RayHit *
         return false;
     hit->distance = origin.y - hit->distance + frame->origin.y;
     return true;
-}
-
-typedef struct Flight {
-    RaySearch search;
-    RayHit *hit;
-    BvhLink link;
-    size_t height;
-    Stack stack;
-} Flight;
-
-// Rays are queued by what they do next, so that each loop has next to no branch to mispredict.
-typedef struct Queue {
-    Flight *flights[RAYS_IN_FLIGHT + 1];
-    size_t count;
-} Queue;
-
-typedef struct Queues {
-    Queue at_node, at_leaf, landed;
-} Queues;
-
-KERNEL_INLINE void queue_if(Queue *queue, Flight *flight, bool is_wanted) {
-    queue->flights[queue->count] = flight;
-    queue->count += is_wanted;
-}
-
-KERNEL_INLINE void fly_on(const Bvh *bvh, Flight *flight, Queues *queues) {
-    BvhLink link = flight->link = stack_pop(&flight->stack, &flight->height, &flight->search);
-    bvh_prefetch(bvh, link);
-    queue_if(&queues->at_node, flight, !link_is_leaf(link) & (link != NO_LINK));
-    queue_if(&queues->at_leaf, flight, link_is_leaf(link));
-    queue_if(&queues->landed, flight, link == NO_LINK);
-}
-
-typedef struct Departures {
-    const Ray *rays, *end;
-    RayHit *hits;
-} Departures;
-
-// Starts the next ray that does not miss at once. False if none is left.
-KERNEL_INLINE bool take_off(const Bvh *bvh, Flight *flight, Departures *next) {
-    while (next->rays < next->end) {
-        flight->hit = next->hits++;
-        flight->hit->triangle = NO_TRIANGLE;
-        flight->link = 0;
-        flight->height = stack_begin(&flight->stack);
-        if (search_begin(&flight->search, &bvh->frame, next->rays++))
-            return true;
-    }
-    return false;
-}
-
-KERNEL_TARGET static void raycast_batch(const Bvh *bvh, const Ray *rays, size_t count,
-                                        RayHit *hits) {
-    Flight flights[RAYS_IN_FLIGHT];
-    Departures next = {rays, rays + count, hits};
-    Queues queues = {0};
-    for (size_t i = 0; i < RAYS_IN_FLIGHT && i < count; i++)
-        queue_if(&queues.at_node, &flights[i], take_off(bvh, &flights[i], &next));
-
-    while (queues.at_node.count + queues.at_leaf.count > 0) {
-        Queue at_leaf = queues.at_leaf;
-        size_t at_node = queues.at_node.count;
-        queues.at_node.count = queues.at_leaf.count = queues.landed.count = 0;
-        for (size_t i = 0; i < at_node; i++) {
-            Flight *flight = queues.at_node.flights[i];
-            const BvhNode *node = bvh_at(bvh, flight->link);
-            flight->height = stack_children(&flight->stack, flight->height, node,
-                                            sift_children(node, &flight->search));
-            fly_on(bvh, flight, &queues);
-        }
-        for (size_t i = 0; i < at_leaf.count; i++) {
-            search_leaf(bvh_at(bvh, at_leaf.flights[i]->link), &at_leaf.flights[i]->search);
-            fly_on(bvh, at_leaf.flights[i], &queues);
-        }
-        for (size_t i = 0; i < queues.landed.count; i++) {
-            Flight *flight = queues.landed.flights[i];
-            search_finish(&flight->search, flight->hit);
-            queue_if(&queues.at_node, flight, take_off(bvh, flight, &next));
-        }
-    }
 }
 
 #endif
