@@ -12,7 +12,7 @@ local interpreter = jit and "LuaJIT" or _VERSION
 
 ---@return { rounds: integer, save: string?, list: boolean?, [integer]: string }
 local function parse_arguments()
-  local options, i = { rounds = 11 }, 1
+  local options, i = { rounds = 21 }, 1
   while arg[i] do
     if arg[i] == "--list" then
       options.list = true
