@@ -1,6 +1,7 @@
 local interface = require "scripts.reference.interface"
 local outputs = require "scripts.reference.outputs"
 local thud = require "thud"
+local sorted_keys = require "spec.support.sorted_keys"
 
 local entries = interface.read()
 local TRIANGLE = { 0, 0, 0, 1, 0, 0, 0, 0, 1 }
@@ -54,15 +55,6 @@ local option_readers = {
     thud.heightfield.load("hills.raw", options)
   end,
 }
-
-local function sorted_keys(set)
-  local keys = {}
-  for key in pairs(set) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  return keys
-end
 
 -- The names of one kind that a type and its parent are documented to have.
 local function documented(owner, kind, names)

@@ -4,6 +4,7 @@
 local Scene = require "spec.support.safety.scene"
 local interface = require "scripts.reference.interface"
 local thud = require "thud"
+local sorted_keys = require "spec.support.sorted_keys"
 
 local entries = interface.read()
 local exports, forms_of, forms_by_name, parent_of = {}, {}, {}, {}
@@ -31,15 +32,6 @@ local METAMETHODS = {
   __tostring = form(),
   __eq = form "Vec3|Quat",
 }
-
-local function sorted_keys(table_)
-  local keys = {}
-  for key in pairs(table_) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  return keys
-end
 
 local function add(owner, name, class, find)
   local path = owner .. "." .. name
