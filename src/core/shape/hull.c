@@ -106,8 +106,7 @@ static double hull_depth_of(const Shape *shape, Vec3 point) {
     if (is_outside(hull, nearest, point))
         return depth;
     // Under an uneven scale, another plane may be nearer in the world.
-    Vec3 scale = vec3_abs(shape->scale);
-    if (scale.x != scale.y || scale.y != scale.z)
+    if (shape->is_stretched)
         for (size_t i = 0; i < hull->planes.count; i++)
             depth = min_of(depth, depth_behind(shape, &hull->planes.entries[i], point));
     return max_of(depth, 0);

@@ -54,6 +54,7 @@ static void refresh(Shape *shape) {
     if (is_turned && shape->kind == &aabb_kind)
         shape->kind = &obb_kind;
     shape->is_only_shifted = !is_turned && vec3_equal(shape->scale, vec3_splat(1));
+    shape->is_stretched = !is_even(vec3_abs(shape->scale));
     shape->basis = quat_to_mat3(shape->rotation);
     if (shape->kind->scaling == SCALE_ANY) {
         shape->inverse_basis = inverse_of(&shape->basis, shape->scale);
@@ -97,6 +98,7 @@ static const char *place_by_matrix(Shape *shape, Quat rotation, Vec3 scale) {
     shape->basis = mat3_mul(&forward, &shape->basis);
     shape->inverse_basis = mat3_mul(&shape->inverse_basis, &backward);
     shape->is_only_shifted = false;
+    shape->is_stretched |= !is_even(vec3_abs(scale));
     double largest = max_of(mat3_max_abs(&shape->basis), mat3_max_abs(&shape->inverse_basis));
     return largest <= 2 * MAX_SCALE ? NULL : scale_out_of_range;
 }

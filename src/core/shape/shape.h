@@ -77,6 +77,8 @@ struct Shape {
     };
     Mat3 basis;           // the rotation; for SCALE_ANY kinds, times the scale
     bool is_only_shifted; // not turned and not scaled
+    bool is_stretched;    // scaled more along one line than another
+    // Once shape_place has sheared a shape, these two no longer say where its points are.
     Quat rotation;
     Vec3 scale;
 };

@@ -5,12 +5,13 @@
 
 #include "geometry/gjk.h"
 #include "geometry/separation.h"
+#include "math/affine.h"
 #include "shape/surface_search.h"
 
+// The maps take its geometry's coordinates to world units, along its own axes and the other's.
 typedef struct Side {
     const Shape *surface;
-    Mat3 to_other; // from this surface's axes to the other's
-    Vec3 shift;    // its position, seen from the other's
+    Affine to_own, to_other;
 } Side;
 
 typedef struct PairSearch {
@@ -39,19 +40,24 @@ typedef struct Patch {
     Convex hull;
 } Patch;
 
+static Affine seen_from(const Shape *viewer, const Shape *surface) {
+    Mat3 into_axes = quat_to_mat3(quat_inverse(viewer->rotation));
+    return (Affine){mat3_mul(&into_axes, &surface->basis),
+                    mat3_apply(&into_axes, vec3_sub(surface->position, viewer->position))};
+}
+
 static Side side_of(const Shape *surface, const Shape *other) {
-    Mat3 axes = quat_to_mat3(surface->rotation), other_axes = quat_to_mat3(other->rotation);
-    Mat3 into_other = mat3_transpose(&other_axes);
-    return (Side){surface, mat3_mul(&into_other, &axes),
-                  mat3_apply(&into_other, vec3_sub(surface->position, other->position))};
+    return (Side){surface, seen_from(surface, surface), seen_from(other, surface)};
+}
+
+ALWAYS_INLINE Aabb mapped_box(const Affine *map, Aabb box) {
+    return aabb_around(affine_apply(map, aabb_center(box)),
+                       mat3_apply_to_extents(&map->basis, aabb_half_extents(box)));
 }
 
 static Branch branch_of(const Side *side, const SurfaceNode *node) {
-    Vec3 scale = side->surface->scale, center = vec3_mul(aabb_center(node->bounds), scale);
-    Vec3 half = vec3_mul(aabb_half_extents(node->bounds), vec3_abs(scale));
-    return (Branch){node, aabb_around(center, half),
-                    aabb_around(vec3_add(mat3_apply(&side->to_other, center), side->shift),
-                                mat3_apply_to_extents(&side->to_other, half))};
+    return (Branch){node, mapped_box(&side->to_own, node->bounds),
+                    mapped_box(&side->to_other, node->bounds)};
 }
 
 ALWAYS_INLINE double squared_gap(const Aabb *a, const Aabb *b) {
@@ -142,8 +148,7 @@ static void compare_triangles(PairSearch *search, const SurfaceTriangle *a,
     if (!convex_separation(&first, &second, search->cutoff, detail, &found))
         return;
     search->best = max_of(found.gap, 0);
-    // A pair that is nearer only by rounding is not worth a search: parallel flats are full of
-    // them.
+    // Pairs that are nearer only by rounding are not worth a search: parallel flats abound in them.
     search->cutoff = max_of(found.gap - 2 * search->rounding, 0);
 }
 
@@ -185,9 +190,12 @@ static void search_pair(PairSearch *search, const Branch pair[2]) {
     Ranking ranking;
     ranking.count = 0;
     for (int i = 0; i < count; i++) {
-        Branch child = branch_of(side, &children[i]);
-        double bound =
-            max_of(squared_gap(&child.own, &kept->seen), squared_gap(&child.seen, &kept->own));
+        Aabb seen = mapped_box(&side->to_other, children[i].bounds);
+        double bound = squared_gap(&seen, &kept->own);
+        if (bound > square(reach_of(search)))
+            continue;
+        Aabb own = mapped_box(&side->to_own, children[i].bounds);
+        bound = max_of(bound, squared_gap(&own, &kept->seen));
         if (bound <= square(reach_of(search)))
             ranking_add(&ranking, i, bound);
     }
