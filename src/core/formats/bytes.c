@@ -20,10 +20,6 @@ static const uint8_t *read_or_zeros(ByteReader *reader, size_t size) {
     return at ? at : zeros;
 }
 
-uint8_t read_u8(ByteReader *reader) {
-    return *read_or_zeros(reader, 1);
-}
-
 uint16_t read_u16(ByteReader *reader) {
     return load_u16(read_or_zeros(reader, 2));
 }
@@ -75,11 +71,6 @@ void write_bytes(ByteWriter *writer, const void *data, size_t size) {
 
 void write_u8(ByteWriter *writer, uint8_t value) {
     write_bytes(writer, &value, 1);
-}
-
-void write_u16(ByteWriter *writer, uint16_t value) {
-    write_u8(writer, (uint8_t)value);
-    write_u8(writer, (uint8_t)(value >> 8));
 }
 
 void write_u32(ByteWriter *writer, uint32_t value) {

@@ -67,7 +67,6 @@ static inline ByteReader byte_reader(Bytes bytes) {
 bool reader_has(ByteReader *reader, size_t count, size_t size);
 
 const uint8_t *read_bytes(ByteReader *reader, size_t count, size_t size);
-uint8_t read_u8(ByteReader *reader);
 uint16_t read_u16(ByteReader *reader);
 uint32_t read_u32(ByteReader *reader);
 float read_f32(ByteReader *reader);
@@ -92,7 +91,6 @@ void writer_free(ByteWriter *writer);
 
 void write_bytes(ByteWriter *writer, const void *data, size_t size);
 void write_u8(ByteWriter *writer, uint8_t value);
-void write_u16(ByteWriter *writer, uint16_t value);
 void write_u32(ByteWriter *writer, uint32_t value);
 void write_f32(ByteWriter *writer, float value);
 void write_f64(ByteWriter *writer, double value);

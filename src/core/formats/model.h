@@ -8,19 +8,16 @@
 
 typedef ARRAY(uint32_t) IndexArray;
 
-// Begin with a zeroed one. Its arrays come from the allocator of the Source.
+// Begin with a zeroed one. Its arrays come from the allocator of the Source. A reader may leave it
+// half filled when it fails: its caller frees it.
 typedef struct Model {
-    ARRAY(Vec3)
-    vertices;           // the whole scene, at rest; model_to_mesh checks that they are coordinates
-    IndexArray indices; // three to a triangle, from 0, and in range
-    Parts *parts;       // or NULL
-    struct Rig *rig;    // or NULL
-    bool has_origin;    // the vertices are float32 offsets from `origin`, and are to stay so
+    ARRAY(Vec3) vertices; // the whole scene, at rest; model_to_mesh checks their range
+    IndexArray indices;   // three to a triangle, from 0, and in range
+    Parts *parts;         // or NULL
+    struct Rig *rig;      // or NULL
+    bool has_origin;      // the vertices are float32 offsets from `origin`, and are to stay so
     Vec3 origin;
 } Model;
-
-// A reader may leave the model half filled when it fails: its caller frees it.
-typedef Status ModelReader(Source *source, Model *model);
 
 void model_free(Allocator *allocator, Model *model);
 
