@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "formats/unicode.h"
+
 // Leaves room for the number of a repeat.
 enum { LONGEST_KEPT = RIG_MAX_NAME - 15 };
 
@@ -16,9 +18,7 @@ static Label label_of(Bytes text, size_t index, uint32_t *name) {
     size_t size = 0;
     while (size < text.size && size < LONGEST_KEPT && text.data[size] != 0)
         size++;
-    while (size > 0 && size < text.size && (text.data[size] & 0xC0) == 0x80)
-        size--; // the middle of a UTF-8 character
-    return (Label){{text.data, size}, (uint32_t)index, name};
+    return (Label){utf8_shorten(text, size), (uint32_t)index, name};
 }
 
 static int compare_texts(Bytes a, Bytes b) {

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "formats/unicode.h"
+
 Status file_fail(FileError *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -27,9 +29,7 @@ Quoted quoted(const void *text, size_t length) {
     Quoted result = {{0}};
     size_t kept = length;
     if (length >= QUOTED_SIZE) {
-        kept = QUOTED_SIZE - sizeof "...";
-        while (kept > 0 && (bytes[kept] & 0xC0) == 0x80)
-            kept--; // the middle of a UTF-8 character
+        kept = utf8_shorten((Bytes){bytes, length}, QUOTED_SIZE - sizeof "...").size;
         memcpy(result.text + kept, "...", sizeof "...");
     }
     for (size_t i = 0; i < kept; i++)

@@ -1,6 +1,7 @@
 #include "formats/text.h"
 
 #include "formats/number.h"
+#include "formats/unicode.h"
 
 enum { DOS_END_OF_FILE = 0x1A, LONGEST_COMMA_NUMBER = 64 };
 
@@ -14,11 +15,8 @@ bool text_is(Text text, const char *lower_case) {
 }
 
 static void write_utf8(ByteWriter *writer, uint32_t code) {
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    int trailing = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    write_u8(writer, (uint8_t)(leads[trailing] | code >> 6 * trailing));
-    while (trailing-- > 0)
-        write_u8(writer, (uint8_t)(0x80 | (code >> 6 * trailing & 0x3F)));
+    uint8_t character[UTF8_MAX_SIZE];
+    write_bytes(writer, character, utf8_encode(code, character));
 }
 
 // `high` is the place of the high byte in each pair.
@@ -28,7 +26,7 @@ static void convert_utf16(Bytes bytes, int high, ByteWriter *writer) {
         uint32_t unit = (uint32_t)bytes.data[i + high] << 8 | bytes.data[i + 1 - high];
         uint32_t kind = unit & 0xFC00;
         if (kind == 0xDC00 && lead)
-            write_utf8(writer, 0x10000 + ((lead & 0x3FF) << 10 | (unit & 0x3FF)));
+            write_utf8(writer, utf16_join_surrogates(lead, unit));
         else if (kind != 0xD800)
             write_utf8(writer, unit);
         lead = kind == 0xD800 ? unit : 0;

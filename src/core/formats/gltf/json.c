@@ -1,6 +1,7 @@
 #include "formats/gltf/json.h"
 
 #include "formats/number.h"
+#include "formats/unicode.h"
 
 enum { END = -1 };
 
@@ -64,21 +65,12 @@ static bool take_code(Parser *parser, uint32_t low, uint32_t high, uint32_t *cod
     return true;
 }
 
-static uint8_t *put_utf8(uint8_t *to, uint32_t code) {
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *to++ = (uint8_t)(leads[more] | code >> 6 * more);
-    while (more-- > 0)
-        *to++ = (uint8_t)(0x80 | (code >> 6 * more & 0x3F));
-    return to;
-}
-
 static Status read_escape(Parser *parser) {
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
     uint32_t code, second;
     if (take_code(parser, 0, 0xFFFF, &code)) {
         if (code >= 0xD800 && code < 0xDC00 && take_code(parser, 0xDC00, 0xDFFF, &second))
-            code = 0x10000 + ((code - 0xD800) << 10) + (second - 0xDC00);
+            code = utf16_join_surrogates(code, second);
         else if (code >= 0xD800 && code <= 0xDFFF)
             code = 0xFFFD; // half of a surrogate pair
     } else {
@@ -89,7 +81,7 @@ static Status read_escape(Parser *parser) {
         parser->at++;
         code = (uint8_t)meanings[letter - letters];
     }
-    parser->next_unescaped = put_utf8(parser->next_unescaped, code);
+    parser->next_unescaped += utf8_encode(code, parser->next_unescaped);
     return STATUS_OK;
 }
 
