@@ -5,8 +5,6 @@
 #include <assimp/material.h>
 #include <assimp/postprocess.h>
 
-#include "assimp/screen.h"
-
 static Affine affine_of(const struct aiMatrix4x4 *m) {
     return (Affine){{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}},
                     {m->a4, m->b4, m->c4}};
@@ -248,7 +246,7 @@ static void close_scene(Converter *converter) {
 
 static bool could_bind_wrongly(const Converter *converter) {
     Bytes text = converter->scene.source->bytes;
-    bool binds_by_name = holds_word(text, "<channel") || holds_word(text, "<skin");
+    bool binds_by_name = bytes_contain(text, "<channel") || bytes_contain(text, "<skin");
     const NamedNode *sorted = converter->by_name;
     for (size_t i = 1; binds_by_name && i < converter->nodes.count; i++)
         if (strcmp(sorted[i - 1].node->mName.data, sorted[i].node->mName.data) == 0)

@@ -8,8 +8,6 @@
 #include "assimp/import.h"
 #include "assimp/isolate.h"
 
-enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
-
 // Room for every attribute there may be.
 typedef struct JsonText {
     char text[4096];
@@ -38,7 +36,7 @@ static bool needs_long_indices(const DracoPrimitive *primitive) {
 }
 
 static void describe(const DracoPrimitive *primitive, JsonText *json) {
-    static const char draco[] = "\"KHR_draco_mesh_compression\"";
+    static const char draco[] = "\"" DRACO_EXTENSION "\"";
     unsigned long size = (unsigned long)primitive->packed.size;
     append(json,
            "{\"asset\":{\"version\":\"2.0\"},\"extensionsUsed\":[%s],\"extensionsRequired\":[%s],"
@@ -71,13 +69,14 @@ static void write_glb(const DracoPrimitive *primitive, ByteWriter *glb) {
     Bytes packed = primitive->packed;
     size_t padding = (0 - packed.size) % 4, binary_size = packed.size + padding;
     write_bytes(glb, "glTF", 4);
-    write_u32(glb, 2);
-    write_u32(glb, (uint32_t)(GLB_HEADER_SIZE + 2 * CHUNK_HEADER_SIZE + json.size + binary_size));
+    write_u32(glb, GLB_VERSION);
+    write_u32(glb,
+              (uint32_t)(GLB_HEADER_SIZE + 2 * GLB_CHUNK_HEADER_SIZE + json.size + binary_size));
     write_u32(glb, (uint32_t)json.size);
-    write_bytes(glb, "JSON", 4);
+    write_u32(glb, GLB_CHUNK_JSON);
     write_bytes(glb, json.text, json.size);
     write_u32(glb, (uint32_t)binary_size);
-    write_bytes(glb, "BIN\0", 4);
+    write_u32(glb, GLB_CHUNK_BINARY);
     write_bytes(glb, packed.data, packed.size);
     write_bytes(glb, "\0\0\0", padding);
 }

@@ -4,14 +4,6 @@
 
 enum { FBX_HEADER_SIZE = 23, FBX_FIRST_WIDE_VERSION = 7500, X_HEADER_SIZE = 16 };
 
-bool holds_word(Bytes bytes, const char *word) {
-    for (size_t i = 0; i < bytes.size; i++)
-        if (bytes.data[i] == (uint8_t)word[0] &&
-            bytes_start_with((Bytes){bytes.data + i, bytes.size - i}, word))
-            return true;
-    return false;
-}
-
 static Status cut_short(Source *source) {
     return file_fail(&source->error, "the file is cut short, or damaged");
 }
@@ -59,10 +51,10 @@ static Status check_fbx_records(Source *source) {
 static Status screen_fbx(Source *source) {
     if (bytes_start_with(source->bytes, "Kaydara FBX Binary"))
         return check_fbx_records(source);
-    if (!holds_word(source->bytes, "FBXHeaderExtension"))
+    if (!bytes_contain(source->bytes, "FBXHeaderExtension"))
         return file_fail(&source->error, "not an FBX file: it has no FBX header");
     TRY(check_braces(source, ";"));
-    return holds_word(source->bytes, "Connections:") ? STATUS_OK : cut_short(source);
+    return bytes_contain(source->bytes, "Connections:") ? STATUS_OK : cut_short(source);
 }
 
 // The same for a binary .x file, whose tokens are 16-bit numbers that may have data after them.
@@ -129,9 +121,9 @@ static void mend_numbers(uint8_t *text, size_t size) {
 }
 
 static Status screen_collada(Source *source, ByteWriter *storage) {
-    if (!holds_word(source->bytes, "<COLLADA"))
+    if (!bytes_contain(source->bytes, "<COLLADA"))
         return file_fail(&source->error, "not a Collada file: it has no COLLADA element");
-    if (!holds_word(source->bytes, "</COLLADA"))
+    if (!bytes_contain(source->bytes, "</COLLADA"))
         return cut_short(source);
     if (storage->bytes.count == 0)
         write_bytes(storage, source->bytes.data, source->bytes.size);

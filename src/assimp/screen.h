@@ -8,6 +8,4 @@
 // it, the source's bytes become a mended copy, in `storage`.
 Status screen_file(Source *source, const char *format, ByteWriter *storage);
 
-bool holds_word(Bytes bytes, const char *word);
-
 #endif

@@ -1,5 +1,13 @@
 #include "formats/bytes.h"
 
+bool bytes_contain(Bytes bytes, const char *text) {
+    for (size_t i = 0; i < bytes.size; i++)
+        if (bytes.data[i] == (uint8_t)text[0] &&
+            bytes_start_with((Bytes){bytes.data + i, bytes.size - i}, text))
+            return true;
+    return false;
+}
+
 bool reader_has(ByteReader *reader, size_t count, size_t size) {
     if (size != 0 && count > reader->rest.size / size)
         reader->is_cut_short = true;

@@ -18,6 +18,8 @@ static inline bool bytes_start_with(Bytes bytes, const char *prefix) {
     return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
 }
 
+bool bytes_contain(Bytes bytes, const char *text);
+
 static inline uint16_t load_u16(const uint8_t *at) {
     return (uint16_t)(at[0] | at[1] << 8);
 }

@@ -107,3 +107,10 @@ const char *parse_number(const char *text, const char *end, double *number) {
     *number = is_negative ? 0 - to_double(decimal) : to_double(decimal);
     return at;
 }
+
+int hex_digit(int character) {
+    if (character >= '0' && character <= '9')
+        return character - '0';
+    int lower = character | 0x20;
+    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}

@@ -8,4 +8,7 @@
 // and otherwise within one unit in the last place.
 const char *parse_number(const char *text, const char *end, double *number);
 
+// The value of a hexadecimal digit, or -1.
+int hex_digit(int character);
+
 #endif

@@ -170,7 +170,7 @@ static Status read_face_statement(Obj *obj, Text keyword, Text rest) {
     return STATUS_OK;
 }
 
-static Status read_text_of(Obj *obj, ByteWriter *storage) {
+static Status read_file(Obj *obj, ByteWriter *storage) {
     FileError *error = &obj->source->error;
     Text text;
     TRY(text_decode(obj->source->bytes, storage, &text));
@@ -196,7 +196,7 @@ static Status read_text_of(Obj *obj, ByteWriter *storage) {
 Status obj_read(Source *source, Model *model) {
     Obj obj = {.source = source, .model = model, .joined = {.allocator = source->allocator}};
     ByteWriter storage = {.allocator = source->allocator};
-    Status status = read_text_of(&obj, &storage);
+    Status status = read_file(&obj, &storage);
     writer_free(&storage);
     writer_free(&obj.joined);
     array_free(source->allocator, &obj.face);

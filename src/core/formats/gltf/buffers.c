@@ -1,5 +1,6 @@
 // From a URI to a buffer, a view and an accessor, checking that each lies within the last.
 #include "formats/gltf/reader.h"
+#include "formats/number.h"
 #include "formats/text.h"
 
 // A '%' that begins no escape stands for itself, as it does in a browser. Returns the new size.

@@ -2,8 +2,6 @@
 #include "formats/gltf/reader.h"
 #include "formats/text.h"
 
-enum { GLB_HEADER_SIZE = 12, CHUNK_JSON = 0x4E4F534A, CHUNK_BINARY = 0x004E4942 };
-
 void *gltf_allocate(Gltf *gltf, size_t count, size_t size) {
     Allocator *allocator = gltf->source->allocator;
     if (!array_push(allocator, &gltf->blocks, NULL))
@@ -15,7 +13,7 @@ void *gltf_allocate(Gltf *gltf, size_t count, size_t size) {
 static Status open_glb(Gltf *gltf, Bytes *text) {
     Bytes file = gltf->source->bytes;
     FileError *error = &gltf->source->error;
-    if (file.size >= GLB_HEADER_SIZE && load_u32(file.data + 4) != 2)
+    if (file.size >= GLB_HEADER_SIZE && load_u32(file.data + 4) != GLB_VERSION)
         return file_fail(error, "the file is GLB version %lu, and only version 2 is read",
                          (unsigned long)load_u32(file.data + 4));
     if (file.size < GLB_HEADER_SIZE || load_u32(file.data + 8) > file.size)
@@ -28,11 +26,11 @@ static Status open_glb(Gltf *gltf, Bytes *text) {
         Bytes content = {read_bytes(&reader, size, 1), size};
         if (reader.is_cut_short)
             return file_fail(error, "a chunk of the file is cut short");
-        if (chunk == 0 && type != CHUNK_JSON)
+        if (chunk == 0 && type != GLB_CHUNK_JSON)
             return file_fail(error, "the first chunk of the file is not JSON");
         if (chunk == 0)
             *text = content;
-        else if (type == CHUNK_BINARY && !gltf->binary_chunk.data)
+        else if (type == GLB_CHUNK_BINARY && !gltf->binary_chunk.data)
             gltf->binary_chunk = content;
     }
     return STATUS_OK;

@@ -5,8 +5,18 @@
 #include "formats/gltf/accessor.h"
 #include "formats/model.h"
 
+enum {
+    GLB_VERSION = 2,
+    GLB_HEADER_SIZE = 12,
+    GLB_CHUNK_HEADER_SIZE = 8,
+    GLB_CHUNK_JSON = 0x4E4F534A,
+    GLB_CHUNK_BINARY = 0x004E4942,
+};
+
 // For a file that needs a Draco decoder, it fails and sets `needs_assimp`.
 Status gltf_read(Source *source, Model *model);
+
+#define DRACO_EXTENSION "KHR_draco_mesh_compression"
 
 // The position, and sixteen joints and weights.
 enum { DRACO_MAX_ATTRIBUTES = 9 };

@@ -41,13 +41,6 @@ static Status expected(Parser *parser, const char *what) {
                      quoted(parser->at, shown).text);
 }
 
-int hex_digit(int character) {
-    if (character >= '0' && character <= '9')
-        return character - '0';
-    int lower = character | 0x20;
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
-
 // Steps over "\uXXXX" if it is there and its code is from `low` to `high`.
 static bool take_code(Parser *parser, uint32_t low, uint32_t high, uint32_t *code) {
     if (parser->end - parser->at < 6 || parser->at[0] != '\\' || parser->at[1] != 'u')

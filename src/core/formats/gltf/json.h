@@ -45,7 +45,4 @@ const Json *json_member(const Json *object, const char *key);
 Bytes json_text(const Json *value);
 bool json_is_text(const Json *value, const char *text);
 
-// The value of a hexadecimal digit, or -1.
-int hex_digit(int character);
-
 #endif

@@ -6,7 +6,6 @@
 #include "formats/gltf/gltf.h"
 #include "formats/scene.h"
 
-#define DRACO_EXTENSION "KHR_draco_mesh_compression"
 #define INSTANCING_EXTENSION "EXT_mesh_gpu_instancing"
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
