@@ -1,10 +1,6 @@
 // Blend shapes. They rest at weight zero, because Assimp reports a weight of zero as one.
 #include "assimp/convert.h"
 
-static Vec3 vec3_of(struct aiVector3D v) {
-    return vec3(v.x, v.y, v.z);
-}
-
 Status converter_add_morphs(Converter *converter, const struct aiMesh *mesh,
                             uint32_t first_vertex) {
     Scene *scene = &converter->scene;
