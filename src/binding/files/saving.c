@@ -1,0 +1,43 @@
+#include "binding/files/buffer.h"
+#include "binding/files/files.h"
+#include "binding/files/request.h"
+#include "binding/shapes/shape.h"
+#include "binding/state.h"
+#include "formats/disk/disk.h"
+
+static Status encode_self(lua_State *L, ByteWriter *writer) {
+    const Shape *shape = self_shape(L);
+    if (shape->kind != &mesh_kind && shape->kind != &heightfield_kind)
+        raise_expected(L, (Place){1, "self"}, 1, "a mesh or a heightfield");
+    Status status = baked_write_shape(shape, writer);
+    if (status != STATUS_OK)
+        writer_free(writer);
+    return status;
+}
+
+static int encode(lua_State *L) {
+    lua_settop(L, 1);
+    ByteWriter *writer = buffer_push(L);
+    check_status(L, encode_self(L, writer));
+    buffer_push_string(L, writer);
+    return 1;
+}
+
+static int save(lua_State *L) {
+    Args args = args_begin(L, 2);
+    const char *path = args_path(&args);
+    ByteWriter *writer = buffer_push(L);
+    FileError error = {0};
+    Status status = encode_self(L, writer);
+    if (status == STATUS_TOO_LARGE)
+        file_fail(&error, "too many bytes: the limit is %.0f", (double)MAX_FILE_SIZE);
+    if (status == STATUS_OK)
+        status = disk_replace(path, writer_bytes(writer), &error);
+    writer_free(writer);
+    if (status != STATUS_OK)
+        return push_file_failure(L, path, status, &error);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+const luaL_Reg saving_methods[] = {{"encode", encode}, {"save", save}, {NULL, NULL}};
