@@ -86,6 +86,23 @@ describe("a glTF scene", function()
   end)
 end)
 
+describe("a name that thud makes up for a bone or a clip", function()
+  it("is never one that the file gives to another", function()
+    local file = gltf.single()
+    for i, name in ipairs { "", "a", "a", "a#2", "1", "1", "a", "a#2" } do
+      local node = file:add("nodes", { name = name, translation = { i, 0, 0 } })
+      file:clip(name, { node, "translation", { 0 }, { i, 1, 0 } })
+    end
+    local mesh = file:load()
+    local names = { "1#3", "a", "a#3", "a#2", "1", "1#2", "a#4", "a#2#2" }
+    assert.same(names, (mesh:bones()))
+    for i, name in ipairs(names) do
+      assert.equal(name, mesh:clips()[i].name)
+      check.all_near({ i, 1, 0 }, { mesh:animate(name, 0):bone(name) })
+    end
+  end)
+end)
+
 describe("a glTF primitive", function()
   it("may be a strip or a fan", function()
     local file, primitive = gltf.single(QUAD)

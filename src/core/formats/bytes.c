@@ -53,7 +53,7 @@ Vec3 read_vec3(ByteReader *reader) {
 Bytes read_text(ByteReader *reader) {
     uint32_t length = read_u32(reader);
     const uint8_t *text = read_bytes(reader, length, 1);
-    return text ? (Bytes){text, length} : (Bytes){(const uint8_t *)"", 0};
+    return text ? (Bytes){text, length} : bytes_of("");
 }
 
 uint8_t *writer_extend(ByteWriter *writer, size_t size) {

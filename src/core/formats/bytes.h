@@ -13,6 +13,10 @@ typedef struct Bytes {
     size_t size;
 } Bytes;
 
+static inline Bytes bytes_of(const char *string) {
+    return (Bytes){(const uint8_t *)string, strlen(string)};
+}
+
 static inline bool bytes_start_with(Bytes bytes, const char *prefix) {
     size_t length = strlen(prefix);
     return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;

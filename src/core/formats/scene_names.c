@@ -9,7 +9,8 @@
 enum { LONGEST_KEPT = RIG_MAX_NAME - 15 };
 
 typedef struct Label {
-    Bytes text;
+    Bytes given;     // empty if the file gives no name
+    char number[12]; // what stands for the name then
     uint32_t index;
     uint32_t *name; // where the result goes
 } Label;
@@ -18,35 +19,49 @@ static Label label_of(Bytes text, size_t index, uint32_t *name) {
     size_t size = 0;
     while (size < text.size && size < LONGEST_KEPT && text.data[size] != 0)
         size++;
-    return (Label){utf8_shorten(text, size), (uint32_t)index, name};
+    Label label = {utf8_shorten(text, size), "", (uint32_t)index, name};
+    (void)snprintf(label.number, sizeof label.number, "%lu", (unsigned long)label.index + 1);
+    return label;
+}
+
+static Bytes label_text(const Label *label) {
+    return label->given.size ? label->given : bytes_of(label->number);
 }
 
 static int compare_texts(Bytes a, Bytes b) {
     if (a.size != b.size)
         return a.size < b.size ? -1 : 1;
-    return a.size ? memcmp(a.data, b.data, a.size) : 0;
+    return memcmp(a.data, b.data, a.size);
 }
 
+// Of labels with one text, the first keeps it. That is one that the file named so, if there is any.
 static int compare_labels(const void *first, const void *second) {
     const Label *a = first, *b = second;
-    int order = compare_texts(a->text, b->text);
+    int order = compare_texts(label_text(a), label_text(b));
+    if (order == 0)
+        order = (a->given.size == 0) - (b->given.size == 0);
     return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static int compare_name_with_label(const void *name, const void *label) {
+    return compare_texts(bytes_of(name), label_text(label));
 }
 
 static Status store_labels(Rig *rig, Label *labels, size_t count) {
     qsort(labels, count, sizeof *labels, compare_labels);
     unsigned long repeat = 0;
     for (size_t i = 0; i < count; i++) {
-        Bytes text = labels[i].text;
-        repeat = i > 0 && compare_texts(text, labels[i - 1].text) == 0 ? repeat + 1 : 1;
+        Bytes text = label_text(&labels[i]);
+        if (i == 0 || compare_texts(text, label_text(&labels[i - 1])) != 0) {
+            repeat = 1;
+            TRY(rig_add_name(rig, (const char *)text.data, text.size, labels[i].name));
+            continue;
+        }
         char name[RIG_MAX_NAME + 1];
-        if (text.size == 0)
-            snprintf(name, sizeof name, "%lu", labels[i].index + 1UL);
-        else if (repeat == 1)
-            snprintf(name, sizeof name, "%.*s", (int)text.size, (const char *)text.data);
-        else
-            snprintf(name, sizeof name, "%.*s#%lu", (int)text.size, (const char *)text.data,
-                     repeat);
+        do {
+            (void)snprintf(name, sizeof name, "%.*s#%lu", (int)text.size, (const char *)text.data,
+                           ++repeat);
+        } while (bsearch(name, labels, count, sizeof *labels, compare_name_with_label));
         TRY(rig_add_name(rig, name, strlen(name), labels[i].name));
     }
     return STATUS_OK;

@@ -140,7 +140,7 @@ static Status add_missing_weight(Gltf *gltf, double sum) {
     if (gltf->origin_joint == 0) {
         uint32_t node = (uint32_t)scene->nodes.count;
         TRY(scene_add_node(scene, (RigNode){RIG_NONE, placement_identity(), affine_identity()},
-                           json_text(NULL)));
+                           bytes_of("")));
         TRY(scene_add_joint(scene, node, &(Affine){0}, &gltf->origin_joint));
         gltf->origin_joint++;
     }

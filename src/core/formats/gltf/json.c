@@ -226,7 +226,7 @@ const Json *json_member(const Json *object, const char *key) {
 
 Bytes json_text(const Json *value) {
     if (!value || value->type != JSON_STRING)
-        return (Bytes){(const uint8_t *)"", 0};
+        return bytes_of("");
     return (Bytes){value->text, value->count};
 }
 
