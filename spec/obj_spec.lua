@@ -92,6 +92,7 @@ describe("an OBJ file", function()
     { "UTF-16 without a BOM", utf16(bytes.little, false) },
     { "decimal commas", replacing("(%d)%.(%d)", "%1,%2") },
     { "no-break spaces", replacing(" (%-?%d)", "\194\160%1") },
+    { "no-break spaces in Latin-1", replacing(" (%-?%d)", "\160%1") },
     { "indents and trailing blanks", replacing("\n", " \t\n\n  ") },
     { "capital keywords", replacing("\n[vf] ", string.upper) },
     { "trailing comments", replacing("\n", " # a note\n") },
@@ -120,6 +121,13 @@ describe("an OBJ file", function()
       { {}, { nil, "a b" }, { "Material #25", "a b" }, { "Material #25", "c" }, { nil, "c" } },
       parts
     )
+  end)
+
+  it("takes no byte of a UTF-8 character for a blank", function()
+    for _, name in ipairs { "Voilà#", "要素# 2" } do
+      assert.equal(name, (obj(CORNERS .. "usemtl " .. name .. "\nf 1 2 3"):part(1)))
+    end
+    files.refused("'déjà' is not a number", thud.decode("v 0 0 déjà", "obj"))
   end)
 
   local function check_coloured_vertex()

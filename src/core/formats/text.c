@@ -87,9 +87,14 @@ static const char *skip_blanks(const char *at, const char *end) {
     return at;
 }
 
+// Latin-1's no-break space is also a byte of many UTF-8 characters, such as U+00E0.
+static bool continues_character(const char *at) {
+    return (uint8_t)*at == 0xA0 && (uint8_t)at[-1] >= 0x80;
+}
+
 Text text_take_word(Text *text) {
     const char *start = skip_blanks(text->at, text->end), *at = start;
-    while (at < text->end && blank_size(at, text->end) == 0)
+    while (at < text->end && (blank_size(at, text->end) == 0 || continues_character(at)))
         at++;
     text->at = at;
     return (Text){start, at};
