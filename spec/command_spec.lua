@@ -58,6 +58,12 @@ describe("the thud command", function()
     fails(1, "missing.obj: no such file", "info @/missing.obj")
     fails(1, "a.thud: no such file or folder", "bake " .. ARM .. " @/missing/a.thud")
     fails(1, "--spacing does not apply", "info spec/fixtures/room.obj --spacing 2")
+    fails(1, "--normalize-weights does not apply", "info a.raw --normalize-weights no")
+    fails(
+      1,
+      "--normalize-weights does not apply",
+      "info spec/fixtures/v1_heightfield.thud --normalize-weights no"
+    )
     fails(
       1,
       "install libpng",
@@ -162,5 +168,34 @@ clips       4
     assert.matches("#", table.concat((view "spec/fixtures/v1_heightfield.thud")))
     files.write(folder .. "/a.obj", "v 5 5 5\nf 1 1 1")
     assert.matches("centre 5 5 5", (select(2, view "@/a.obj --bounds all")))
+  end)
+
+  it_with_png("draws a model of any size, wherever it stands", function()
+    for _, vertices in ipairs {
+      "v 1e9 0 0\nv 1e9 0.001 0\nv 1000000000.0005 0 0",
+      "v -9e11 -9e11 -9e11\nv 9e11 -9e11 9e11\nv 0 9e11 0",
+    } do
+      files.write(folder .. "/a.obj", vertices .. "\nf 1 2 3")
+      assert.matches("#", table.concat((view "@/a.obj")))
+      assert.matches("radius", (select(2, view "@/a.obj --bounds all")))
+    end
+    files.write(folder .. "/a.obj", "v 5000 5 5\nf 1 1 1")
+    assert.matches("centre 5000 5 5", (select(2, view "@/a.obj --bounds all")))
+  end)
+
+  it_with_png("prints a height map's bounds without the stretch of its picture", function()
+    files.write(folder .. "/a.raw", "\0\0\0\255")
+    local _, legend = view "@/a.raw --spacing 100 --bounds aabb"
+    assert.equal("aabb        green: centre 50 0.5 50, half extents 50 0.5 50\n", legend)
+  end)
+
+  it_with_png("does not draw a height map over itself, under any name", function()
+    local original = files.read "spec/love/files/heights.png"
+    local path = files.write(folder .. "/it's.png", original)
+    files.shell(("ln -s %s %s"):format(files.quote(path), files.quote(folder .. "/link.png")))
+    for _, name in ipairs { [[it\'s.png]], [[./it\'s.png]], "link.png" } do
+      fails(1, "would overwrite the height map", [[view @/it\'s.png @/]] .. name)
+    end
+    assert.equal(original, files.read(path))
   end)
 end)

@@ -65,7 +65,7 @@ local function collect(group, values, given)
   local name
   for _, member in ipairs(group) do
     given[member.key] = values[member.key]
-    name = values[member.key] and member.name or name
+    name = values[member.key] ~= nil and member.name or name
   end
   return name
 end

@@ -27,7 +27,8 @@ end
 ---@class thud.cli.Volume
 ---@field shape any A sphere, aabb or obb.
 ---@field colour number[]
----@field legend string
+---@field name string
+---@field colour_name string
 
 ---@param shape thud.Shape
 ---@param chosen table<string, boolean>
@@ -36,20 +37,29 @@ function outlines.fit(shape, chosen)
   local volumes = {}
   for _, kind in ipairs(KINDS) do
     if chosen[kind.name] then
-      local fitted = shape["bounding_" .. kind.name](shape)
-      local size = kind.name == "sphere" and ("radius %.7g"):format(fitted.radius)
-        or "half extents " .. report.point(fitted.half_extents)
-      local legend = report.line(
-        kind.name,
-        "%s: centre %s, %s",
-        kind.colour_name,
-        report.point(fitted.center),
-        size
-      )
-      volumes[#volumes + 1] = { shape = fitted, colour = kind.colour, legend = legend }
+      volumes[#volumes + 1] = {
+        shape = shape["bounding_" .. kind.name](shape),
+        colour = kind.colour,
+        name = kind.name,
+        colour_name = kind.colour_name,
+      }
     end
   end
   return volumes
+end
+
+---@param volumes thud.cli.Volume[]
+---@return string legend A line for each, with its colour, centre and size.
+function outlines.describe(volumes)
+  local lines = {}
+  for i, volume in ipairs(volumes) do
+    local shape = volume.shape
+    local size = volume.name == "sphere" and ("radius %.7g"):format(shape.radius)
+      or "half extents " .. report.point(shape.half_extents)
+    local center = report.point(shape.center)
+    lines[i] = report.line(volume.name, "%s: centre %s, %s", volume.colour_name, center, size)
+  end
+  return table.concat(lines)
 end
 
 ---@param lines number[]

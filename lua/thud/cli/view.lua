@@ -7,6 +7,7 @@ local input = require "thud.cli.input"
 local outlines = require "thud.cli.outlines"
 local report = require "thud.cli.report"
 local shading = require "thud.cli.shading"
+local shell = require "thud.cli.shell"
 local thud = require "thud"
 
 local LARGEST_SIDE = 8192
@@ -52,9 +53,11 @@ end
 ---@param shape thud.Shape
 ---@param is_z_up boolean
 local function normalise(shape, is_z_up)
-  local size = shape:bounding_aabb().half_extents:length() * 2
-  local scale = thud.vec3(shape:scale()) / math.max(size, 1e-9)
-  shape:set_scale(math.max(scale.x, 1e-12), math.max(scale.y, 1e-12), math.max(scale.z, 1e-12))
+  local box = shape:bounding_aabb()
+  -- The bounds on the size keep the scale, and the scaled position, within thud's limits.
+  local least = math.max(1e-9, box.center:length() * 1e-11)
+  local size = math.min(math.max(box.half_extents:length() * 2, least), 1e12)
+  shape:set_scale(thud.vec3(shape:scale()) / size)
   if is_z_up then
     shape:set_rotation(thud.quat.from_axis_angle(1, 0, 0, -math.pi / 2))
   end
@@ -62,16 +65,26 @@ local function normalise(shape, is_z_up)
 end
 
 ---@param shape thud.Shape
+---@param camera thud.cli.Camera
+---@param faces "front"|"both"|nil
+---@return boolean
+local function wants_cutaway(shape, camera, faces)
+  if thud.type(shape) ~= "mesh" then
+    return false
+  elseif faces then
+    return faces == "front"
+  end
+  ---@cast shape thud.Mesh
+  return cutaway.suits(shape, camera)
+end
+
+---@param shape thud.Shape
 ---@param options table<string, any>
 ---@return string pixels
----@return string legend
+---@return boolean is_cut_away
 local function render(shape, options)
-  local legend, drawn = {}, {}
-  for i, volume in ipairs(outlines.fit(shape, options.bounds or {})) do
-    legend[i] = volume.legend
-  end
   normalise(shape, options.up == "z")
-  local volumes = outlines.fit(shape, options.bounds or {})
+  local volumes, drawn = outlines.fit(shape, options.bounds), {}
   local camera = frame(shape, volumes, {
     yaw = math.rad(options.yaw or 65),
     pitch = math.rad(options.pitch or 30),
@@ -81,15 +94,8 @@ local function render(shape, options)
   for i, volume in ipairs(volumes) do
     drawn[i] = { lines = outlines.lines(volume.shape, camera.position), colour = volume.colour }
   end
-  local is_cut_away = thud.type(shape) == "mesh"
-    and options.faces ~= "both"
-    and (
-      options.faces == "front" or cutaway.suits(shape --[[@as thud.Mesh]], camera)
-    )
-  if is_cut_away and not options.faces then
-    legend[#legend + 1] = report.line("faces", "front only, to show the inside (see --faces)")
-  end
-  return draw(shape, camera, shading(shape, camera, is_cut_away), drawn), table.concat(legend)
+  local is_cut_away = wants_cutaway(shape, camera, options.faces)
+  return draw(shape, camera, shading(shape, camera, is_cut_away), drawn), is_cut_away
 end
 
 ---@param path string
@@ -103,6 +109,40 @@ local function write_file(path, bytes)
   local written, write_problem = file:write(bytes)
   local closed, close_problem = file:close()
   return not (written and closed) and ("%s: %s"):format(path, write_problem or close_problem) or nil
+end
+
+---@param options table<string, any>
+---@param path string
+---@param picture_path string
+---@return string? legend
+---@return string? problem
+local function run(options, path, picture_path)
+  local has_png, png = pcall(require, "thud.png")
+  if not has_png then
+    return nil, NO_PNG
+  elseif shell.is_same_file(path, picture_path) then
+    return nil, path .. ": the picture would overwrite the height map"
+  end
+  local shape, problem = input.open(path, options)
+  if not shape then
+    return nil, problem
+  end
+  problem = (options.clip or options.time) and pose(shape, options.clip or "1", options.time or 0)
+  if problem then
+    return nil, path .. ": " .. problem
+  end
+  options.size, options.bounds = options.size or { 960, 640 }, options.bounds or {}
+  -- The sizes are the file's own, so they are taken before anything is scaled for the picture.
+  local legend = outlines.describe(outlines.fit(shape, options.bounds))
+  if input.is_image(path) and not options.height_scale then
+    shape:set_scale(1, math.max(1, shape:bounding_aabb().max.x * RELIEF), 1)
+  end
+  local pixels, is_cut_away = render(shape, options)
+  if is_cut_away and not options.faces then
+    legend = legend .. report.line("faces", "front only, to show the inside (see --faces)")
+  end
+  problem = write_file(picture_path, png.encode(pixels, options.size[1], options.size[2]))
+  return not problem and legend or nil, problem
 end
 
 local option = arguments.option
@@ -136,27 +176,5 @@ return {
     ),
     option("pitch", "DEGREES", arguments.number(-90, 90), "How far from above (30)"),
   },
-  run = function(options, path, picture_path)
-    local has_png, png = pcall(require, "thud.png")
-    if not has_png then
-      return nil, NO_PNG
-    elseif picture_path == path then
-      return nil, path .. ": the picture would overwrite the height map"
-    end
-    local shape, problem = input.open(path, options)
-    if not shape then
-      return nil, problem
-    end
-    problem = (options.clip or options.time) and pose(shape, options.clip or "1", options.time or 0)
-    if problem then
-      return nil, path .. ": " .. problem
-    end
-    if input.is_image(path) and not options.height_scale then
-      shape:set_scale(1, math.max(1, shape:bounding_aabb().max.x * RELIEF), 1)
-    end
-    options.size = options.size or { 960, 640 }
-    local pixels, legend = render(shape, options)
-    problem = write_file(picture_path, png.encode(pixels, options.size[1], options.size[2]))
-    return not problem and legend or nil, problem
-  end,
+  run = run,
 }
