@@ -18,7 +18,8 @@ local measure = {}
 ---@field title string
 ---@field against string? What thud is compared with.
 ---@field unit string
----@field target { lua: number, jit: number }? The most that the ratio may be.
+---@field target number? The most that the ratio may be.
+---@field jit_target number? The same on LuaJIT, if it differs.
 ---@field is_absolute boolean? The target is for thud's own figure, not for the ratio.
 ---@field contest (fun(): bench.Contest)? Raises if the sides do not give the same answers.
 ---@field figures (fun(): number, number?)? In place of `contest`, for a row that is not a time.

@@ -76,7 +76,7 @@ local function run_row(row, rounds)
     interpreter = interpreter,
     ours = ours,
     theirs = theirs,
-    target = row.target and row.target[jit and "jit" or "lua"],
+    target = jit and row.jit_target or row.target,
     is_absolute = row.is_absolute,
   },
     label

@@ -185,7 +185,7 @@ local function row(name, title, against, make, target)
     title = title,
     against = against,
     unit = "ns a moving body",
-    target = target and { lua = target, jit = target },
+    target = target,
     contest = make,
   }
 end

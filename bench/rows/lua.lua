@@ -133,7 +133,7 @@ return {
     name = "garbage",
     title = "Lua garbage, the worst query",
     unit = "bytes a call",
-    target = { lua = 0, jit = 0 },
+    target = 0,
     is_absolute = true,
     figures = garbage,
   },

@@ -172,7 +172,7 @@ local function row(name, title, unit, make, target)
     title = title,
     against = "Embree's sight ray",
     unit = unit,
-    target = target and { lua = target, jit = target },
+    target = target,
     contest = function()
       return { ours = make(), theirs = rays.embree_sides(rays.sight()) }
     end,
@@ -188,7 +188,7 @@ return {
     title = "patrol of 100,000",
     against = "10,000",
     unit = "ns an agent",
-    target = { lua = 2, jit = 2 },
+    target = 2,
     contest = function()
       local wide = scenes.terrain_triangles(WIDE_TERRAIN_SIDE)
       local peer = embree.new(wide.packed, wide.indices, "medium")

@@ -129,16 +129,16 @@ local function bytes_a_triangle(shape)
   return shape.bytes / triangles, terrain.embree.medium:bytes() / triangles
 end
 
----@type bench.Row[]
-local rows = {}
-
-for _, name in ipairs { "level", "down", "sight" } do
-  rows[#rows + 1] = {
+---@param name string Of a set of rays.
+---@return bench.Row
+local function raycast_row(name)
+  return {
     name = "raycast-" .. name,
     title = "mesh:raycast, " .. name,
     against = "Embree",
     unit = "ns a ray",
-    target = { lua = 1, jit = 0.75 },
+    target = 1,
+    jit_target = 0.75,
     contest = function()
       local set = rays[name]()
       return raycast(set.scene.mesh, set)
@@ -146,93 +146,99 @@ for _, name in ipairs { "level", "down", "sight" } do
   }
 end
 
-rows[#rows + 1] = {
-  name = "height-mesh",
-  title = "mesh:height_at",
-  against = "Embree's down ray",
-  unit = "ns a call",
-  target = { lua = 0.75, jit = 0.65 },
-  contest = function()
-    return height_at(scenes.terrain().mesh)
-  end,
-}
-
-rows[#rows + 1] = {
-  name = "height-heightfield",
-  title = "heightfield:height_at",
-  against = "Embree's down ray",
-  unit = "ns a call",
-  target = { lua = 0.25, jit = 0.1 },
-  contest = function()
-    return height_at(scenes.heightfield())
-  end,
-}
-
-rows[#rows + 1] = {
-  name = "raycast-heightfield",
-  title = "heightfield:raycast, sight",
-  against = "Embree",
-  unit = "ns a ray",
-  target = { lua = 0.8, jit = 0.65 },
-  contest = function()
-    return raycast(scenes.heightfield(), rays.sight())
-  end,
-}
-
-for _, batch in ipairs { { "down", math.huge, 0.5 }, { "sight", BATCH_SIGHT, 0.7 } } do
-  local name, max, target = batch[1], batch[2], batch[3]
-  rows[#rows + 1] = {
+---@param name string Of a set of rays.
+---@param max number
+---@param target number
+---@return bench.Row
+local function batch_row(name, max, target)
+  return {
     name = "many-" .. name,
     title = "raycast_many, " .. name,
     against = "a C loop over Embree",
     unit = "ns a ray",
-    target = { lua = target, jit = target },
+    target = target,
     contest = function()
       return raycast_many(rays[name](), max)
     end,
   }
 end
 
-rows[#rows + 1] = {
-  name = "many-threads",
-  title = "raycast_many, two threads",
-  against = "one thread",
-  unit = "ns a ray",
-  target = { lua = 0.65, jit = 0.65 },
-  contest = threads,
+---@type bench.Row[]
+return {
+  raycast_row "level",
+  raycast_row "down",
+  raycast_row "sight",
+  {
+    name = "height-mesh",
+    title = "mesh:height_at",
+    against = "Embree's down ray",
+    unit = "ns a call",
+    target = 0.75,
+    jit_target = 0.65,
+    contest = function()
+      return height_at(scenes.terrain().mesh)
+    end,
+  },
+  {
+    name = "height-heightfield",
+    title = "heightfield:height_at",
+    against = "Embree's down ray",
+    unit = "ns a call",
+    target = 0.25,
+    jit_target = 0.1,
+    contest = function()
+      return height_at(scenes.heightfield())
+    end,
+  },
+  {
+    name = "raycast-heightfield",
+    title = "heightfield:raycast, sight",
+    against = "Embree",
+    unit = "ns a ray",
+    target = 0.8,
+    jit_target = 0.65,
+    contest = function()
+      return raycast(scenes.heightfield(), rays.sight())
+    end,
+  },
+  batch_row("down", math.huge, 0.5),
+  batch_row("sight", BATCH_SIGHT, 0.7),
+  {
+    name = "many-threads",
+    title = "raycast_many, two threads",
+    against = "one thread",
+    unit = "ns a ray",
+    target = 0.65,
+    contest = threads,
+  },
+  {
+    name = "build",
+    title = "building the terrain mesh",
+    against = "Embree",
+    unit = "ns a triangle",
+    target = 1,
+    contest = build,
+  },
+  {
+    name = "bytes-mesh",
+    title = "memory, terrain mesh",
+    against = "Embree",
+    unit = "bytes a triangle",
+    target = 40,
+    is_absolute = true,
+    figures = function()
+      return bytes_a_triangle(scenes.terrain().mesh)
+    end,
+  },
+  {
+    name = "bytes-heightfield",
+    title = "memory, heightfield",
+    against = "Embree",
+    unit = "bytes a triangle",
+    target = 3,
+    is_absolute = true,
+    figures = function()
+      return bytes_a_triangle(scenes.heightfield())
+    end,
+  },
 }
-
-rows[#rows + 1] = {
-  name = "build",
-  title = "building the terrain mesh",
-  against = "Embree",
-  unit = "ns a triangle",
-  target = { lua = 1, jit = 1 },
-  contest = build,
-}
-
-rows[#rows + 1] = {
-  name = "bytes-mesh",
-  title = "memory, terrain mesh",
-  against = "Embree",
-  unit = "bytes a triangle",
-  target = { lua = 40, jit = 40 },
-  is_absolute = true,
-  figures = function()
-    return bytes_a_triangle(scenes.terrain().mesh)
-  end,
-}
-
-rows[#rows + 1] = {
-  name = "bytes-heightfield",
-  title = "memory, heightfield",
-  against = "Embree",
-  unit = "bytes a triangle",
-  target = { lua = 3, jit = 3 },
-  is_absolute = true,
-  figures = function()
-    return bytes_a_triangle(scenes.heightfield())
-  end,
-}
-
-return rows

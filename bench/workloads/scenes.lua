@@ -55,12 +55,6 @@ function scenes.terrain_triangles(side)
   return { packed = system.pack_floats(vertices), indices = indices }
 end
 
----@param side integer
----@return thud.Heightfield
-function scenes.terrain_heightfield(side)
-  return thud.heightfield { heights = scenes.height, columns = side, rows = side }
-end
-
 ---@param triangles bench.Triangles
 ---@return thud.Mesh
 function scenes.mesh_of(triangles)
@@ -146,7 +140,8 @@ scenes.terrain = measure.once(function()
 end)
 
 scenes.heightfield = measure.once(function()
-  return scenes.terrain_heightfield(scenes.TERRAIN_SIDE)
+  local side = scenes.TERRAIN_SIDE
+  return thud.heightfield { heights = scenes.height, columns = side, rows = side }
 end)
 
 return scenes
