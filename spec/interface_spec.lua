@@ -1,7 +1,7 @@
 local interface = require "scripts.reference.interface"
 local outputs = require "scripts.reference.outputs"
-local thud = require "thud"
 local sorted_keys = require "spec.support.sorted_keys"
+local thud = require "thud"
 
 local entries = interface.read()
 local TRIANGLE = { 0, 0, 0, 1, 0, 0, 0, 0, 1 }
@@ -54,6 +54,15 @@ local option_readers = {
   HeightMapOptions = function(options)
     thud.heightfield.load("hills.raw", options)
   end,
+  SvgOptions = function(options)
+    thud.debug.svg(samples.World, options)
+  end,
+}
+
+-- These tables are results, which no call reads.
+local results = {
+  Stats = samples.World:stats(),
+  Clip = thud.load("spec/fixtures/v1_animated.thud"):clips()[1],
 }
 
 -- The names of one kind that a type and its parent are documented to have.
@@ -98,10 +107,12 @@ describe("the documented interface", function()
     assert.same(sorted_keys(exported), sorted_keys(listed))
   end)
 
-  it("has a sample here for each class", function()
+  it("has a sample here for each class and table", function()
     for _, entry in ipairs(entries) do
       if entry.kind == "class" and entry.name ~= "Shape" then
         assert.equal(entry.name:lower(), thud.type(samples[entry.name]))
+      elseif entry.kind == "options" then
+        assert(option_readers[entry.name] or results[entry.name], entry.name)
       end
     end
   end)
@@ -128,9 +139,11 @@ describe("the documented interface", function()
     end)
   end
 
-  it("has every figure of a world's stats", function()
-    assert.same(sorted_keys(samples.World:stats()), sorted_keys(documented("Stats", "field")))
-  end)
+  for _, name in ipairs(sorted_keys(results)) do
+    it("has every field of " .. name .. ", and no other", function()
+      assert.same(sorted_keys(results[name]), sorted_keys(documented(name, "field")))
+    end)
+  end
 
   it("is what the reference and the annotations were generated from", function()
     for path, text in pairs(outputs(entries)) do

@@ -752,7 +752,7 @@ function Shape:bounding_obb(out) end
 ---A wireframe for debug drawing: a flat array with six numbers for each line.
 ---@param out? table
 ---@return number[] ends
----@return integer count
+---@return integer line_count
 function Shape:lines(out) end
 
 ---Its position is its centre.
@@ -832,7 +832,7 @@ function Aabb:merge(other) end
 ---The eight corners, as a flat array.
 ---@param out? table
 ---@return number[] corners
----@return integer count
+---@return integer corner_count
 function Aabb:corners(out) end
 
 ---A box that can turn. Its position is its centre.
@@ -925,7 +925,7 @@ function thud.obb.fit(vertices) end
 ---The eight corners, as a flat array.
 ---@param out? table
 ---@return number[] corners
----@return integer count
+---@return integer corner_count
 function Obb:corners(out) end
 
 ---Everything within `radius` of the line from `a` to `b`. Its position is midway between them.
@@ -1093,7 +1093,7 @@ function Heightfield:set_height(column, row, height) end
 ---@class thud.Frustum
 local Frustum = {}
 
----@param camera thud.Camera
+---@param camera? thud.Camera
 ---@return thud.Frustum frustum
 function thud.frustum(camera) end
 
@@ -1167,13 +1167,13 @@ function Frustum:intersects(shape) end
 ---The eight corners, as a flat array.
 ---@param out? table
 ---@return number[] corners
----@return integer count
+---@return integer corner_count
 function Frustum:corners(out) end
 
 ---Its edges for debug drawing, six numbers for each.
 ---@param out? table
 ---@return number[] ends
----@return integer count
+---@return integer line_count
 function Frustum:lines(out) end
 
 ---The origin and direction of the ray through a pixel, with y running down the screen.
