@@ -57,8 +57,7 @@ static uint32_t find_choice(lua_State *L, const Choice *choice, const Rig *rig, 
              choice->name, place.name);
 }
 
-// Some Luas run the collector before they copy a string, so the name is first copied out of the
-// rig.
+// Some Luas run the collector before they copy a string, so the name is copied out of the rig.
 static void push_name(lua_State *L, const Rig *rig, uint32_t name) {
     char copy[RIG_MAX_NAME + 1];
     size_t length = strlen(rig_name(rig, name));

@@ -1,5 +1,6 @@
 #include "binding/shapes/shape.h"
 
+#include "base/array.h"
 #include "binding/module.h"
 #include "binding/state.h"
 #include "shape/primitives.h"
@@ -38,7 +39,7 @@ void shape_class_define(lua_State *L, const ShapeClass *definition) {
     lua_setfield(L, -2, "definition");
 
     class_push_methods(L, kind);
-    for (size_t i = 0; i < sizeof common / sizeof common[0]; i++)
+    for (size_t i = 0; i < COUNT_OF(common); i++)
         set_functions(L, common[i]);
     if (definition->push_field) {
         lua_pushlightuserdata(L, (void *)definition);
@@ -92,7 +93,7 @@ static void push_own_metatable(lua_State *L, int class_table) {
     // The busiest methods are worth finding at the first look. LuaJIT gains nothing by that, and
     // its fast path must be able to swap them in one place.
     static const char *const busiest[] = {"raycast", "height_at"};
-    for (size_t i = 0; !MAY_BE_LUAJIT && i < sizeof busiest / sizeof busiest[0]; i++) {
+    for (size_t i = 0; !MAY_BE_LUAJIT && i < COUNT_OF(busiest); i++) {
         lua_getfield(L, -1, busiest[i]);
         lua_setfield(L, -4, busiest[i]);
     }

@@ -20,8 +20,7 @@ typedef struct Edge {
 
 // Lies within the difference of the cores, and grows toward its boundary. A small shape on a large
 // one gives it slivers for faces, and with plain rounding it would soon not be convex. So its
-// points are snapped to a grid on which their differences are exact, and doubtful tests are
-// precise.
+// points are snapped to a grid on which their differences are exact, and close tests are precise.
 typedef struct Polytope {
     DifferencePoint points[MAX_POINTS];
     Face faces[MAX_FACES];

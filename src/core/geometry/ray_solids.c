@@ -46,6 +46,21 @@ bool ray_aabb(const Ray *ray, Aabb box, RayHit *hit) {
     return entry <= leaving && ray_enters_solid(ray, entry, normal, hit);
 }
 
+double box_entry(Aabb box, Vec3 start, Vec3 motion) {
+    double entry = 0, leaving = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        double step = vec3_axis(motion, axis), from = vec3_axis(start, axis);
+        double low = vec3_axis(box.min, axis) - from, high = vec3_axis(box.max, axis) - from;
+        if (step != 0) {
+            entry = max_of(entry, (step > 0 ? low : high) / step);
+            leaving = min_of(leaving, (step > 0 ? high : low) / step);
+        } else if (low > 0 || high < 0) {
+            return INFINITY;
+        }
+    }
+    return entry <= leaving ? entry : INFINITY;
+}
+
 double capsule_depth(Vec3 a, Vec3 b, double radius, Vec3 point) {
     Vec3 axis = vec3_sub(b, a), offset = vec3_sub(point, a);
     double along = vec3_dot(offset, axis), length_squared = vec3_length_squared(axis);

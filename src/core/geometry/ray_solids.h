@@ -21,6 +21,9 @@ bool ray_sphere(const Ray *ray, Vec3 center, double radius, RayHit *hit);
 bool ray_aabb(const Ray *ray, Aabb box, RayHit *hit);
 bool ray_capsule(const Ray *ray, Vec3 a, Vec3 b, double radius, RayHit *hit);
 
+// The fraction of `motion` at which a point from `start` enters the box, or INFINITY.
+double box_entry(Aabb box, Vec3 start, Vec3 motion);
+
 // How far inside a capsule a point is; negative outside.
 double capsule_depth(Vec3 a, Vec3 b, double radius, Vec3 point);
 

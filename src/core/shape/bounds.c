@@ -2,19 +2,15 @@
 
 #include <float.h>
 
+#include "base/compiler.h"
 #include "geometry/fit.h"
 #include "shape/primitives.h"
-#include "shape/surface.h"
+#include "shape/surface_search.h"
 
 typedef struct Record {
     Vec3 point;
     double score;
 } Record;
-
-typedef struct PendingNode {
-    SurfaceNode node;
-    double ceiling; // no vertex under it scores more
-} PendingNode;
 
 static void challenge(Record *record, const Probe *probe, Vec3 point) {
     double score = probe_score(probe, point);
@@ -22,6 +18,7 @@ static void challenge(Record *record, const Probe *probe, Vec3 point) {
         *record = (Record){point, score};
 }
 
+// No vertex in the box scores more.
 static double ceiling_of(const Shape *shape, const Probe *probe, Aabb local) {
     if (!vec3_is_zero(probe->direction)) {
         Vec3 direction = mat3_apply_transposed(&shape->basis, probe->direction);
@@ -31,50 +28,42 @@ static double ceiling_of(const Shape *shape, const Probe *probe, Aabb local) {
     return probe_score(probe, aabb_farthest_along(box, vec3_sub(aabb_center(box), probe->origin)));
 }
 
-// Pushes the children of a node with the most promising on top, and returns how many.
-static int push_children(const Shape *shape, const Probe *probe, const SurfaceNode *node,
-                         PendingNode *top) {
-    SurfaceNode children[SURFACE_MAX_CHILDREN];
-    int count = shape->kind->surface->children(shape, node, children);
-    for (int i = 0; i < count; i++) {
-        PendingNode child = {children[i], ceiling_of(shape, probe, children[i].bounds)};
-        int at = i;
-        for (; at > 0 && top[at - 1].ceiling > child.ceiling; at--)
-            top[at] = top[at - 1];
-        top[at] = child;
-    }
-    return count;
+static NEVER_INLINE void challenge_leaf(Record *record, const Probe *probe, const Shape *shape,
+                                        const SurfaceNode *leaf) {
+    SurfaceTriangle triangles[SURFACE_MAX_LEAF_TRIANGLES];
+    int count = shape->kind->surface->triangles(shape, leaf, triangles);
+    for (int i = 0; i < count; i++)
+        for (int corner = 0; corner < 3; corner++)
+            challenge(record, probe, triangles[i].corners[corner]);
 }
 
-static Vec3 surface_extreme(const Shape *shape, const Probe *probe) {
-    Record record = {shape->position, -INFINITY};
-    PendingNode stack[SURFACE_MAX_DEPTH * SURFACE_MAX_CHILDREN];
-    stack[0] = (PendingNode){shape->kind->surface->root(shape), INFINITY};
-    for (int depth = 1; depth > 0;) {
-        PendingNode pending = stack[--depth];
-        if (pending.ceiling <= record.score)
-            continue;
-        if (!pending.node.is_leaf) {
-            depth += push_children(shape, probe, &pending.node, stack + depth);
-            continue;
-        }
-        SurfaceTriangle triangles[SURFACE_MAX_LEAF_TRIANGLES];
-        int count = shape->kind->surface->triangles(shape, &pending.node, triangles);
-        for (int i = 0; i < count; i++)
-            for (int corner = 0; corner < 3; corner++)
-                challenge(&record, probe, triangles[i].corners[corner]);
+// Takes the most promising child first. It recurses at most SURFACE_MAX_DEPTH deep.
+static void challenge_node(Record *record, const Probe *probe, const Shape *shape,
+                           const SurfaceNode *node) {
+    if (node->is_leaf) {
+        challenge_leaf(record, probe, shape, node);
+        return;
     }
-    return record.point;
+    SurfaceNode children[SURFACE_MAX_CHILDREN];
+    Ranking ranking;
+    ranking.count = 0;
+    for (int i = shape->kind->surface->children(shape, node, children); i-- > 0;)
+        ranking_add(&ranking, i, -ceiling_of(shape, probe, children[i].bounds));
+    for (int i = 0; i < ranking.count && -ranking.bounds[i] > record->score; i++)
+        challenge_node(record, probe, shape, &children[ranking.children[i]]);
 }
 
 Vec3 shape_extreme(const Shape *shape, const Probe *probe) {
-    if (shape->kind->family == FAMILY_SURFACE)
-        return surface_extreme(shape, probe);
+    Record record = {shape->position, -INFINITY};
+    if (shape->kind->family == FAMILY_SURFACE) {
+        SurfaceNode root = shape->kind->surface->root(shape);
+        challenge_node(&record, probe, shape, &root);
+        return record.point;
+    }
     if (!vec3_is_zero(probe->direction))
         return vec3_add(shape->position, shape->kind->support(shape, probe->direction));
-    Record record = {shape->position, -INFINITY};
     for (size_t i = 0, count = shape->kind->corner_count(shape); i < count; i++)
-        challenge(&record, probe, vec3_add(shape->position, shape->kind->corner(shape, i)));
+        challenge(&record, probe, shape_corner(shape, i));
     return record.point;
 }
 

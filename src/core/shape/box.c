@@ -2,6 +2,7 @@
 // face leave no gap; an obb answers in its own frame.
 #include <float.h>
 
+#include "geometry/extremes.h"
 #include "geometry/ray_solids.h"
 #include "shape/outline.h"
 #include "shape/primitives.h"
@@ -57,9 +58,7 @@ static bool aabb_raycast(const Shape *shape, const Ray *ray, RayHit *hit) {
 }
 
 static Vec3 aabb_support(const Shape *shape, Vec3 direction) {
-    Vec3 half = shape->extent;
-    return vec3(direction.x < 0 ? -half.x : half.x, direction.y < 0 ? -half.y : half.y,
-                direction.z < 0 ? -half.z : half.z);
+    return aabb_farthest_along(local_box(shape), direction);
 }
 
 static Vec3 aabb_corner(const Shape *shape, size_t index) {

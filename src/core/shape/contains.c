@@ -1,3 +1,4 @@
+// The two tests of containment that pairs.h declares.
 #include "shape/crossings.h"
 #include "shape/pairs.h"
 #include "shape/shape_convex.h"
@@ -17,10 +18,6 @@ bool shape_contains_point(const Shape *shape, Vec3 point) {
     return surface_intersects(shape, &probe) || surface_encloses(shape, point);
 }
 
-static Vec3 corner_of(const Shape *shape, size_t index) {
-    return vec3_add(shape->position, shape->kind->corner(shape, index));
-}
-
 static bool solid_contains(const Shape *outer, const Shape *inner, const Convex *convex) {
     double size = convex->size;
     if (outer->kind->family == FAMILY_CONVEX) {
@@ -30,7 +27,7 @@ static bool solid_contains(const Shape *outer, const Shape *inner, const Convex 
     }
     double needed = inner->radius - touch_slack(size, outer->position, inner->position);
     for (size_t i = 0, count = inner->kind->corner_count(inner); i < count; i++)
-        if (!is_as_deep_as(outer, corner_of(inner, i), needed))
+        if (!is_as_deep_as(outer, shape_corner(inner, i), needed))
             return false;
     return true;
 }
@@ -51,7 +48,7 @@ static bool surface_contains(const Shape *outer, const Shape *inner, const Conve
         return false;
     // One without thickness can leave through a seam and cut nothing, so its corners are asked too.
     for (size_t i = 0; i < count; i++) {
-        Vec3 corner = corner_of(inner, i);
+        Vec3 corner = shape_corner(inner, i);
         if (!shape_contains_point(outer, vec3_lerp(corner, middle, 1e-3)))
             return false;
     }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "geometry/ray_solids.h"
 #include "shape/surface_rays.h"
 #include "shape/surface_search.h"
 

@@ -1,4 +1,4 @@
-// Makes frustums, and maps between the world and the picture.
+// Makes frustums, and maps between the world and the picture. See also frustum_queries.c.
 #include "shape/frustum.h"
 
 // How far past its near plane a frustum without end is drawn.

@@ -41,9 +41,10 @@ Status mesh_set_vertices(const Shape *shape, const Points *vertices);
 Status mesh_triangle(const Shape *shape, uint32_t triangle, Vec3 corners[3], uint32_t indices[3]);
 
 // Writes out the mesh in its own coordinates; either array may be NULL. Each vertex is
-// mesh_origin plus three float32s, and one that no triangle uses is given as the first that is
-// used.
+// mesh_origin plus three float32s. One that no triangle uses is given as a copy of a used one.
 void mesh_export(const Shape *shape, Vec3 *vertices, uint32_t *indices);
+
+// What the stored vertices are offsets from, in the mesh's own coordinates.
 Vec3 mesh_origin(const Shape *shape);
 
 #endif

@@ -20,8 +20,7 @@ static inline double plane_signed_distance(const Shape *plane, Vec3 point) {
     return vec3_dot(vec3_sub(point, plane->position), plane->extent);
 }
 
-// For a kind's `refresh`. An extent that has not changed leaves `low` and `high` as they were
-// given.
+// For a kind's `refresh`. An extent that has not changed leaves `low` and `high` as given.
 static inline void shape_set_extent(Shape *shape, Vec3 extent) {
     if (vec3_equal(shape->extent, extent))
         return;

@@ -19,7 +19,7 @@ RigWorkspace rig_workspace(const Rig *rig, double *block);
 // `clip` is RIG_NONE for the rest pose. False if a bone ends up beyond ±1e12, or at NaN.
 bool rig_pose_nodes(const Rig *rig, uint32_t clip, double time, const RigWorkspace *work);
 
-// Call it after rig_pose_nodes. False if a vertex does so.
+// Call it after rig_pose_nodes. False if a vertex ends up beyond ±1e12, or at NaN.
 bool rig_pose_vertices(const Rig *rig, const RigWorkspace *work);
 
 #endif

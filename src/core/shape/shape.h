@@ -47,7 +47,7 @@ typedef struct ShapeKind {
     Vec3 (*support)(const Shape *shape, Vec3 direction);
     size_t (*corner_count)(const Shape *shape);
     Vec3 (*corner)(const Shape *shape, size_t index);
-    // Convex kinds: how far inside the boundary a point is; some negative number if it is outside.
+    // Solid kinds: how far inside the boundary a point is; some negative number if it is outside.
     double (*depth_of)(const Shape *shape, Vec3 point);
     // Whether that depth is 0 or more. NULL unless it is quicker to tell.
     bool (*holds)(const Shape *shape, Vec3 point);
@@ -121,6 +121,11 @@ const char *shape_place(Shape *shape, Vec3 origin, Vec3 position, Quat rotation,
 
 static inline Aabb shape_bounds(const Shape *shape) {
     return shape->kind->bounds(shape);
+}
+
+// A corner of a convex shape's core, in the world.
+static inline Vec3 shape_corner(const Shape *shape, size_t index) {
+    return vec3_add(shape->position, shape->kind->corner(shape, index));
 }
 
 // `hit` is written only on a hit. From inside a solid: 0 and the reversed direction.

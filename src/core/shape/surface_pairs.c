@@ -1,5 +1,6 @@
 #include "shape/surface_pairs.h"
 
+#include "geometry/ray_solids.h"
 #include "geometry/sweep.h"
 #include "shape/half_space_pairs.h"
 #include "shape/surface_search.h"

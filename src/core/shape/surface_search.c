@@ -64,18 +64,3 @@ void surface_search_within(SurfaceSearch *search, Aabb box) {
     if (ration.left == 0)
         surface_search(search);
 }
-
-double box_entry(Aabb box, Vec3 start, Vec3 motion) {
-    double entry = 0, leaving = INFINITY;
-    for (int axis = 0; axis < 3; axis++) {
-        double step = vec3_axis(motion, axis), from = vec3_axis(start, axis);
-        double low = vec3_axis(box.min, axis) - from, high = vec3_axis(box.max, axis) - from;
-        if (step != 0) {
-            entry = max_of(entry, (step > 0 ? low : high) / step);
-            leaving = min_of(leaving, (step > 0 ? high : low) / step);
-        } else if (low > 0 || high < 0) {
-            return INFINITY;
-        }
-    }
-    return entry <= leaving ? entry : INFINITY;
-}

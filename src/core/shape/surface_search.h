@@ -39,7 +39,4 @@ void surface_search(SurfaceSearch *search);
 // If many are, the visitor sees some of them twice.
 void surface_search_within(SurfaceSearch *search, Aabb box);
 
-// The fraction of `motion` at which a point from `start` enters the box, or INFINITY.
-double box_entry(Aabb box, Vec3 start, Vec3 motion);
-
 #endif

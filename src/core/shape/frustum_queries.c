@@ -110,8 +110,7 @@ bool frustum_intersects(const Frustum *frustum, const Shape *shape) {
     if (frustum_culls(frustum, bounds))
         return false;
     if (shape->kind->family == FAMILY_CONVEX) {
-        if (frustum_contains_point(frustum,
-                                   vec3_add(shape->position, shape->kind->corner(shape, 0))))
+        if (frustum_contains_point(frustum, shape_corner(shape, 0)))
             return true;
         if (!planes_hold(frustum, shape, -1))
             return false;
