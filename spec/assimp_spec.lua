@@ -1,14 +1,14 @@
 local check = require "spec.support.check"
 local files = require "spec.support.files"
 local gltf = require "spec.support.gltf"
+local models = require "spec.support.models"
 local samples = require "spec.support.assimp_samples"
 local thud = require "thud"
 
 local refused = gltf.refused
 local X, COLLADA, FBX, draco_quad = samples.X, samples.COLLADA, samples.FBX, samples.draco_quad
 
--- Where Debian's assimp-testmodels puts its files.
-local TEST_MODELS = "/usr/share/assimp/models/"
+local TEST_MODELS = models.ASSIMP_FOLDER
 
 local has_assimp = pcall(require, "thud.assimp")
 local it_with_assimp = has_assimp and it or pending

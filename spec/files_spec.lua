@@ -1,18 +1,16 @@
 local bytes = require "spec.support.bytes"
 local check = require "spec.support.check"
 local files = require "spec.support.files"
-local models = require "spec.support.models"
+local gltf = require "spec.support.gltf"
 local thud = require "thud"
 
 local TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 2 3\nf 1 2 3\n"
 local POSITIONS = bytes.f32(0, 0, 0, 1, 0, 0, 0, 2, 3)
 
 local function gltf_with_side_file(name)
-  return ([[{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
-    "bufferViews": [{"buffer": 0, "byteLength": 36}],
-    "buffers": [{"uri": "%s", "byteLength": 36}]}]]):format(name)
+  local file = gltf.single()
+  file.buffers[1].uri = name
+  return file:text()
 end
 
 describe("thud.load", function()
@@ -86,7 +84,7 @@ describe("thud.load", function()
       files.refused("it is a Git LFS pointer", thud.decode("version https://git-lfs", format))
       for other, contents in pairs(samples) do
         if other ~= format then
-          files.refused(format == "gltf" and "" or "not a", thud.decode(contents, format))
+          files.refused("not a", thud.decode(contents, format))
         end
       end
     end
@@ -198,51 +196,5 @@ describe("mesh:part", function()
     check.no_garbage(function()
       mesh:part(7)
     end)
-  end)
-end)
-
-describe("real OBJ and STL models", function()
-  -- These have faces that are not flat, whose area depends on how they are split.
-  local AREA_TOLERANCES = { ["levels/nav_test.obj"] = 1e-3, ["tinyobj/issue-330.obj"] = 0.02 }
-
-  models.it(it, pending)("have the expected triangles, area and bounds, also once baked", function()
-    local rows = 0
-    for name, rest in files.read(models.path "expected.tsv"):gmatch "\n(%S+%.obj)([^\n]*)" do
-      local expected = {}
-      for word in rest:gmatch "%S+" do
-        expected[#expected + 1] = tonumber(word)
-      end
-      local count, area = table.remove(expected, 1), table.remove(expected, 1)
-      local mesh = assert(thud.load(models.path(name)))
-      for _, shape in ipairs { mesh, files.round_trip(mesh) } do
-        check.near(count, shape.triangle_count, 0, name)
-        check.near(area, files.area(shape), area * (AREA_TOLERANCES[name] or 1e-5), name)
-        local box = shape:bounding_aabb()
-        local tolerance = 2e-6 * box.half_extents:length() + 1e-7 * box.center:length()
-        check.all_near(expected, files.bounds(shape), tolerance, name)
-      end
-      rows = rows + 1
-    end
-    assert.is_true(rows > 20)
-  end)
-
-  local listing =
-    files.shell "ls /usr/share/assimp/models/OBJ/*.obj /usr/share/assimp/models/STL/*.* 2>/dev/null"
-  local it_with_test_models = listing ~= "" and it or pending
-
-  it_with_test_models("from Assimp's tests load, but for those that should not", function()
-    local refusals = {
-      ["number_formats.obj"] = ":11: '3.1+e2' is not a number",
-      ["point_cloud.obj"] = "only points or lines",
-      ["testline.obj"] = "only points or lines",
-      ["testpoints.obj"] = "only points or lines",
-    }
-    for path, name in listing:gmatch "([^\n]*/([^/\n]+))\n" do
-      if refusals[name] then
-        files.refused(refusals[name], thud.load(path))
-      else
-        assert(thud.load(path))
-      end
-    end
   end)
 end)

@@ -5,16 +5,20 @@ local thud = require "thud"
 
 local it_with_models = models.it(it, pending)
 
--- The rows of a table that are about glTF files, with their numbers as numbers.
-local function gltf_rows(name)
+-- These have faces that are not flat, whose area depends on how they are split.
+local AREA_TOLERANCES = { ["levels/nav_test.obj"] = 1e-3, ["tinyobj/issue-330.obj"] = 0.02 }
+
+-- The rows of a table below its heading, with their numbers as numbers.
+local function rows_of(name)
   local rows = {}
   for line in io.lines(models.path(name)) do
     local row = {}
     for cell in line:gmatch "[^\t]+" do
       row[#row + 1] = tonumber(cell) or cell
     end
-    rows[#rows + 1] = row[1]:find "%.gl[bt]f?$" and row or nil
+    rows[#rows + 1] = row
   end
+  table.remove(rows, 1)
   assert(#rows > 0, "no rows")
   return rows
 end
@@ -26,23 +30,26 @@ end
 
 local function has_bounds(row, mesh)
   local expected = { row[4], row[5], row[6], row[7], row[8], row[9] }
-  local size = math.max(row[7] - row[4], row[8] - row[5], row[9] - row[6])
-  check.all_near(expected, files.bounds(mesh), size * 2e-6, row[1] .. " " .. row[2])
+  local box = mesh:bounding_aabb()
+  local tolerance = 2e-6 * box.half_extents:length() + 1e-7 * box.center:length()
+  check.all_near(expected, files.bounds(mesh), tolerance, row[1] .. " " .. row[2])
 end
 
-describe("real glTF models, also once baked,", function()
+describe("real OBJ and glTF models, also once baked,", function()
   it_with_models("have the triangles, area and bounds that are listed for them", function()
-    for _, row in ipairs(gltf_rows "expected.tsv") do
+    local rows = rows_of "expected.tsv"
+    assert.is_true(#rows > 20)
+    for _, row in ipairs(rows) do
       for _, mesh in as_loaded_and_baked(row[1]) do
-        assert.equal(row[2], mesh.triangle_count)
-        check.near(row[3], files.area(mesh), row[3] * 1e-5, row[1])
+        check.near(row[2], mesh.triangle_count, 0, row[1])
+        check.near(row[3], files.area(mesh), row[3] * (AREA_TOLERANCES[row[1]] or 1e-5), row[1])
         has_bounds(row, mesh)
       end
     end
   end)
 
   it_with_models("have the bounds that are listed for their poses", function()
-    for _, row in ipairs(gltf_rows "posed_bounds.tsv") do
+    for _, row in ipairs(rows_of "posed_bounds.tsv") do
       for _, mesh in as_loaded_and_baked(row[1]) do
         has_bounds(row, mesh:animate(row[2], row[3]))
       end
@@ -63,6 +70,28 @@ describe("real glTF models, also once baked,", function()
       local x, y, z = fox:animate("Run", 0.3):bone "b_Tail03_014"
       local triangle = select(8, fox:raycast(x + 100, y, z, -1, 0, 0))
       assert.matches("^b_Tail0[23]", fox:bone_of(triangle))
+    end
+  end)
+end)
+
+describe("the OBJ and STL files of Assimp's tests", function()
+  local listing =
+    files.shell(("ls @OBJ/*.obj @STL/*.* 2>/dev/null"):gsub("@", models.ASSIMP_FOLDER))
+  local it_with_test_models = listing ~= "" and it or pending
+
+  it_with_test_models("load, but for those that should not", function()
+    local refusals = {
+      ["number_formats.obj"] = ":11: '3.1+e2' is not a number",
+      ["point_cloud.obj"] = "only points or lines",
+      ["testline.obj"] = "only points or lines",
+      ["testpoints.obj"] = "only points or lines",
+    }
+    for path, name in listing:gmatch "([^\n]*/([^/\n]+))\n" do
+      if refusals[name] then
+        files.refused(refusals[name], thud.load(path))
+      else
+        assert(thud.load(path))
+      end
     end
   end)
 end)
