@@ -117,6 +117,24 @@ describe("a filter's function", function()
     check.raises("filter functions nest deeper than the limit of 32", recurse)
   end)
 
+  it("cannot nest without end through a new world each time", function()
+    for i = 1, #queries do
+      local depth = 0
+      local function recurse()
+        depth = depth + 1
+        return queries_of(row_of(7))[i](recurse)
+      end
+      check.raises("filter functions nest deeper than the limit of 32", recurse)
+      assert.equal(33, depth)
+    end
+    local function recurse()
+      local watched = row_of(2)
+      watched:watch(1, thud.detector { range = 9, targets = recurse })
+      watched:events()
+    end
+    check.raises("filter functions nest deeper than the limit of 32", recurse)
+  end)
+
   it("cannot crash the host by finalising the world", function()
     for i = 1, #queries do
       local doomed = row_of(40)

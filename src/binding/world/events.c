@@ -134,7 +134,7 @@ static int events(lua_State *L) {
     WorldCall call = world_begin_change(L);
     Host host;
     Status status = events_update(call.world, budget, host_begin(&host, &call));
-    if (status == STATUS_TOO_LARGE && !call.has_error)
+    if (status == STATUS_TOO_LARGE)
         return luaL_error(L, "the items that report have more than %d contacts in all",
                           MAX_REPORTED_CONTACTS);
     world_check(&call, status);

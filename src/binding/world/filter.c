@@ -88,15 +88,19 @@ FilterArgument value_filter(lua_State *L, int index, Place place) {
 }
 
 // lua_pcall stops errors and yields alike, so the core's frames are never jumped over.
+// Every failure is STATUS_BAD_INPUT, and world_check tells them apart.
 static Status run_test(void *context, ItemId id, bool *is_accepted) {
     const FilterArgument *argument = context;
     WorldCall *call = argument->call;
-    call->is_too_deep = call->world->running_tests > MAX_FILTER_DEPTH;
+    int *depth = world_object(call->world)->filter_depth;
+    call->is_too_deep = *depth >= MAX_FILTER_DEPTH;
     if (call->is_too_deep)
-        return STATUS_TOO_LARGE;
+        return STATUS_BAD_INPUT;
     lua_pushvalue(call->L, argument->test);
     push_item(call, id);
+    ++*depth;
     call->has_error = lua_pcall(call->L, 1, 1, 0) != 0;
+    --*depth;
     if (call->has_error || world_is_finalised(call->world))
         return STATUS_BAD_INPUT;
     *is_accepted = lua_toboolean(call->L, -1);

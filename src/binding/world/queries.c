@@ -139,7 +139,7 @@ static int pairs(lua_State *L) {
     Filter first = filter_resolve(&query.call, &first_argument);
     filter_share_test(&query.call, &first, &query.filter);
     Status status = world_pairs(world, &first, &query.filter, &query.found);
-    if (status == STATUS_TOO_LARGE && !query.call.is_too_deep)
+    if (status == STATUS_TOO_LARGE)
         luaL_error(L, "the world has more than the limit of %d pairs", MAX_PAIRS);
     return query_finish_list(&query, status);
 }

@@ -7,6 +7,8 @@
 
 const ObjectType world_type = {"world", sizeof(WorldObject)};
 
+static const char filter_depth_key[] = "filter depth";
+
 static int finalise(lua_State *L) {
     WorldObject *object = object_test(L, 1, &world_type);
     if (object) {
@@ -75,6 +77,13 @@ static void close_layers(lua_State *L, int index, Place place, World *world) {
     world->layer_names.is_closed = true;
 }
 
+static int *shared_filter_depth(lua_State *L) {
+    registry_get(L, filter_depth_key);
+    int *depth = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return depth;
+}
+
 static int new_world(lua_State *L) {
     static const char *const keys[] = {"cell_size", "up", "axes", "margin", "layers", NULL};
     Args args = args_begin(L, 1);
@@ -84,6 +93,7 @@ static int new_world(lua_State *L) {
 
     WorldObject *object = object_push(L, &world_type);
     world_init(&object->world, state_allocator(L), &read);
+    object->filter_depth = shared_filter_depth(L);
     lua_createtable(L, WORLD_EVENTS, 0);
     lua_newtable(L);
     lua_rawseti(L, -2, WORLD_IDS);
@@ -123,6 +133,11 @@ void open_world(lua_State *L) {
     const luaL_Reg *const others[] = {world_item_methods,   world_pose_methods,
                                       world_query_methods,  world_cell_methods,
                                       world_detect_methods, world_follow_methods};
+    // The module may be loaded again while its older worlds still point to the count.
+    if (!shared_filter_depth(L)) {
+        *(int *)lua_newuserdata(L, sizeof(int)) = 0;
+        registry_set(L, filter_depth_key);
+    }
     class_define(L, &world_type, world_type.name, methods, metamethods);
     class_push_methods(L, &world_type);
     for (size_t i = 0; i < COUNT_OF(others); i++)

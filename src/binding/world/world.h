@@ -20,6 +20,7 @@ typedef struct WorldObject {
     Object object;
     World world;
     ARRAY(ItemHint) hints; // by ItemId
+    int *filter_depth; // how many filter functions are running, in all the worlds of the Lua state
 } WorldObject;
 
 // Also the key of the class, for class_push_methods.
