@@ -6,7 +6,9 @@ set(LIBDIR "" CACHE STRING "Where the C modules are installed; lib/lua/5.x if em
 set(LUADIR "" CACHE STRING "Where the Lua modules are installed; share/lua/5.x if empty")
 set(THUD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(THUD_WERROR "Treat warnings as errors" $ENV{THUD_WERROR})
-option(THUD_SPEC_MODULES "Also build the C module that the specs need" OFF)
+option(THUD_SPEC_MODULES "Also build the C modules that the specs need" OFF)
+option(THUD_DRIVER "Build the program that scripts/cross runs on each platform" OFF)
+option(THUD_FUZZ "Build the libFuzzer targets; scripts/fuzz sets this" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -56,17 +58,21 @@ if(NOT LUADIR)
   set(LUADIR share/lua/${lua_version})
 endif()
 
-# Builds the Lua module thud.NAME. The host supplies Lua's symbols; Windows links LUA_LIBRARY.
-function(thud_add_module name)
-  set(target thud_${name}_module)
+# Builds a Lua module as FOLDER/NAME. The host supplies Lua's symbols; Windows links LUA_LIBRARY.
+function(thud_build_module target folder name)
   add_library(${target} MODULE ${ARGN})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(${target} SYSTEM PRIVATE ${LUA_INCDIR})
   target_link_libraries(${target} PRIVATE thud_core $<$<BOOL:${WIN32}>:${LUA_LIBRARY}>)
   target_link_options(${target} PRIVATE "$<$<BOOL:${APPLE}>:SHELL:-undefined dynamic_lookup>")
   set_target_properties(${target} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/thud)
-  install(TARGETS ${target} DESTINATION ${LIBDIR}/thud)
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+endfunction()
+
+# Builds and installs the Lua module thud.NAME.
+function(thud_add_module name)
+  thud_build_module(thud_${name}_module thud ${name} ${ARGN})
+  install(TARGETS thud_${name}_module DESTINATION ${LIBDIR}/thud)
 endfunction()
 
 file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS src/binding/*.c)
@@ -90,17 +96,15 @@ foreach(list_file ${optional_modules})
   add_subdirectory(${folder})
 endforeach()
 
-option(THUD_DRIVER "Build the program that scripts/cross runs on each platform" OFF)
 if(THUD_DRIVER)
   add_executable(thud_driver spec/cross/driver.c)
   target_link_libraries(thud_driver PRIVATE thud_core)
 endif()
 
-option(THUD_FUZZ "Build the libFuzzer targets; scripts/fuzz sets this" OFF)
 if(THUD_FUZZ)
   add_subdirectory(fuzz)
 endif()
 
 if(THUD_SPEC_MODULES)
-  add_subdirectory(spec/support/heap)
+  add_subdirectory(spec/support/native)
 endif()

@@ -5,7 +5,9 @@ function love.errorhandler(message)
 end
 
 local check = require "spec.support.check"
+local isolated = require "spec.support.safety.isolated"
 local thud = require "thud"
+local workload = require "spec.support.workload"
 
 local graphics = love.graphics
 local count = 0
@@ -127,14 +129,13 @@ end)
 
 it("gives the same answers on several threads at once", function()
   local threads, channels = {}, {}
-  local paths = ("package.path, package.cpath = %q, %q "):format(package.path, package.cpath)
   for seed = 1, 4 do
-    threads[seed] = love.thread.newThread(paths .. love.filesystem.read "worker.lua")
+    threads[seed] = love.thread.newThread(isolated.PRELUDE .. love.filesystem.read "worker.lua")
     channels[seed] = love.thread.newChannel()
     threads[seed]:start(seed, channels[seed])
   end
   for seed, thread in ipairs(threads) do
-    local expected = love.filesystem.load "worker.lua"(seed)
+    local expected = workload(seed)
     thread:wait()
     assert(not thread:getError(), thread:getError())
     assert(channels[seed]:pop() == expected)

@@ -35,6 +35,10 @@ function calls.with_arguments(body)
   end
 end
 
+function calls.reads_files(export)
+  return export.name == "load" or export.name == "decode"
+end
+
 -- Allocates nothing but what the call does. The iterator of `events` is run to its end.
 function calls.perform(export, scene, arguments)
   if export.name == "events" then

@@ -3,18 +3,22 @@
 local has_heap, heap = pcall(require, "spec.support.heap")
 
 local CHUNK = [[
-local module, name
-arg = { [0] = "lua" }
-package.path, package.cpath, module, name = ...
+local module, name = ...
 local ok, message = xpcall(function() require(module)[name]() end, debug.traceback)
 if not ok then error(message, 0) end]]
 
 -- scripts/test builds the module, with -DTHUD_SPEC_MODULES=ON.
 local isolated = { is_available = has_heap }
 
+-- Begins the script of a fresh state, so that it can load what this one can.
+isolated.PRELUDE = ("arg, package.path, package.cpath = { [0] = 'lua' }, %q, %q "):format(
+  package.path,
+  package.cpath
+)
+
 function isolated.spec(module, name)
   return function()
-    local failure, leaked = heap.run(CHUNK, package.path, package.cpath, module, name)
+    local failure, leaked = heap.run(isolated.PRELUDE .. CHUNK, module, name)
     assert(not failure, failure)
     assert(leaked == 0, ("%.0f bytes leaked"):format(leaked))
   end

@@ -105,9 +105,8 @@ local function sweep_all(refused)
   local failures = 0
   calls.with_arguments(function(make_arguments)
     for _, export in ipairs(exports) do
-      local reads_files = export.name == "load" or export.name == "decode"
       local wanted = ((export.class == "World" or export.class == "Mesh") and 3 or 1) * calls.EFFORT
-      for _, file in ipairs(reads_files and samples or { false }) do
+      for _, file in ipairs(calls.reads_files(export) and samples or { false }) do
         failures = failures
           + sweep_some(export, wanted, refused, function(_, scene, random)
             return make_arguments(export, scene, random, { file = file })
