@@ -2,6 +2,7 @@
 
 #include "binding/state.h"
 #include "binding/world/query.h"
+#include "world/zone.h"
 
 static void list_add_cell(List *list, const Grid *grid, const double base[3], Cell offset) {
     for (int i = 0; i < grid->axis_count; i++) {
@@ -61,7 +62,7 @@ static int neighbors(lua_State *L) {
     Query query;
     World *world = query_begin_list(&query, &args);
     ItemId id = check_item(&query.call, item);
-    CellRange range = cells_around(&world->grid, world->spots[id].position, rings);
+    CellRange range = cell_range_around(&world->grid, world->spots[id].position, rings);
     return query_finish_list(&query,
                              world_items_in_cells(world, &range, id, &query.filter, &query.found));
 }
@@ -74,7 +75,7 @@ static int cells(lua_State *L) {
     WorldCall call = world_begin(L);
     const Grid *grid = &call.world->grid;
     CellRange range =
-        cells_around(grid, call.world->spots[check_item(&call, item)].position, rings);
+        cell_range_around(grid, call.world->spots[check_item(&call, item)].position, rings);
     double size = cell_range_size(&range);
     check_window(L, rings_place, size);
     uint32_t *counts = scratch_push(L, (size_t)size, sizeof *counts);

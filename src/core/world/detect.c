@@ -20,11 +20,6 @@ static Status detection_end(Detection *detection, Status status) {
     return status;
 }
 
-double cone_cosine(double fov) {
-    // A target on the very edge of the cone is inside it.
-    return fov >= 2 * PI ? -2 : cos(fov / 2) - 1e-14;
-}
-
 Status world_detect(World *world, ItemId observer, const Detector *detector, Found *target) {
     Detection detection;
     detection_begin(&detection, world, detector);

@@ -2,6 +2,7 @@
 #ifndef THUD_WORLD_DETECT_H
 #define THUD_WORLD_DETECT_H
 
+#include "world/cone.h"
 #include "world/queries.h"
 
 typedef struct Detector {
@@ -11,9 +12,6 @@ typedef struct Detector {
     Filter targets;
     Filter blockers; // with no layers, sight is not tested
 } Detector;
-
-// For a cone of full angle `fov`. Below -1 for the full circle.
-double cone_cosine(double fov);
 
 // `target->id` is NO_ITEM if there is none.
 Status world_detect(World *world, ItemId observer, const Detector *detector, Found *target);

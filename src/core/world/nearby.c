@@ -7,73 +7,8 @@
 // When candidates may be refused, they are gathered in rounds that grow by this factor.
 enum { ROUND_GROWTH = 8 };
 
-bool cell_range_holds(const CellRange *range, const Grid *grid, Vec3 point) {
-    for (int i = 0; i < grid->axis_count; i++) {
-        double cell = cell_coordinate(grid, point, i);
-        if (cell < range->low[i] || cell > range->high[i])
-            return false;
-    }
-    return true;
-}
-
-static Aabb cell_range_bounds(const CellRange *range, const Grid *grid) {
-    double min[3] = {-INFINITY, -INFINITY, -INFINITY}, max[3] = {INFINITY, INFINITY, INFINITY};
-    for (int i = 0; i < grid->axis_count; i++) {
-        // A tiny coordinate can round to cell 0 from below.
-        min[grid->axes[i]] = range->low[i] * grid->cell_size[i] - 1e-300;
-        max[grid->axes[i]] = (range->high[i] + 1) * grid->cell_size[i];
-    }
-    return aabb_pad((Aabb){vec3(min[0], min[1], min[2]), vec3(max[0], max[1], max[2])});
-}
-
-static Window cell_range_window(const CellRange *range) {
-    Window window;
-    for (int i = 0; i < 3; i++) {
-        window.low.at[i] = cell_floor(range->low[i]);
-        window.high.at[i] = cell_floor(range->high[i]);
-    }
-    return window;
-}
-
 static Aabb aabb_intersection(Aabb a, Aabb b) {
     return (Aabb){vec3_max(a.min, b.min), vec3_min(a.max, b.max)};
-}
-
-// How far a cone of radius 1 reaches along an axis, whose cosine with the cone's own is `facing`.
-ALWAYS_INLINE double cone_reach(double facing, double cosine, double across) {
-    // The addend covers the rounding of the square root near 0.
-    double rim = clamp(facing * cosine + across + 1e-6, 0, 1);
-    return facing >= cosine ? 1 : rim;
-}
-
-Aabb cone_bounds(const Cone *cone, Vec3 center, double radius) {
-    Vec3 behind = vec3_splat(1), ahead = behind;
-    if (cone->cosine > -1 && radius < INFINITY) {
-        double cosine = cone->cosine, sine_squared = 1 - square(cosine);
-        Vec3 f = cone->facing;
-        Vec3 across = vec3(sqrt(max_of(sine_squared * (1 - square(f.x)), 0)),
-                           sqrt(max_of(sine_squared * (1 - square(f.y)), 0)),
-                           sqrt(max_of(sine_squared * (1 - square(f.z)), 0)));
-        ahead = vec3(cone_reach(f.x, cosine, across.x), cone_reach(f.y, cosine, across.y),
-                     cone_reach(f.z, cosine, across.z));
-        behind = vec3(cone_reach(-f.x, cosine, across.x), cone_reach(-f.y, cosine, across.y),
-                      cone_reach(-f.z, cosine, across.z));
-    }
-    // The squares of shorter distances vanish.
-    radius = radius * (1 + ROUNDING) + 1e-150;
-    return (Aabb){vec3_add_scaled(center, behind, -radius), vec3_add_scaled(center, ahead, radius)};
-}
-
-// Compares the angle to the box's bounding sphere with that of the cone.
-static bool cone_may_meet(const Cone *cone, Vec3 apex, const Aabb *box) {
-    Vec3 offset = vec3_sub(aabb_center(*box), apex);
-    double distance = vec3_length(offset), radius = vec3_length(aabb_half_extents(*box));
-    radius += 1e-6 * distance + ROUNDING * vec3_max_abs(apex);
-    double sine = sqrt(1 - square(cone->cosine));
-    if (distance <= radius || (cone->cosine < 0 && radius >= sine * distance))
-        return true;
-    double tangent = sqrt(square(distance) - square(radius));
-    return vec3_dot(offset, cone->facing) >= cone->cosine * tangent - sine * radius;
 }
 
 static bool reaches(const Search *search, const Aabb *box) {
@@ -125,7 +60,7 @@ Nearby nearby_begin(World *world, const Filter *filter, Vec3 center, double radi
                     const Cone *cone) {
     Nearby nearby = {{world, filter, .start = center, .reaches = reaches, .visit = visit},
                      radius,
-                     cone ? *cone : (Cone){.cosine = -2},
+                     cone ? *cone : (Cone){.cosine = FULL_CIRCLE},
                      .limit = NO_LIMIT};
     nearby.search.bounds = cone_bounds(&nearby.cone, center, radius);
     return nearby;
@@ -231,9 +166,10 @@ Status nearby_gather(const Nearby *nearby, size_t limit) {
     Nearby round = *nearby;
     round.first = found_count(world);
     round.limit = limit;
-    if (round.cells)
-        round.search.bounds =
-            aabb_intersection(round.search.bounds, cell_range_bounds(round.cells, &world->grid));
+    if (round.cells) {
+        Aabb cells = aabb_pad(cell_range_bounds(round.cells, &world->grid));
+        round.search.bounds = aabb_intersection(round.search.bounds, cells);
+    }
     Survey survey;
     if (survey_grid(&round, &survey)) {
         world->stats.cells_visited += survey.cell_count;

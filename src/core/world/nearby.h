@@ -3,36 +3,13 @@
 #ifndef THUD_WORLD_NEARBY_H
 #define THUD_WORLD_NEARBY_H
 
+#include "world/cell_range.h"
+#include "world/cone.h"
 #include "world/search.h"
 
 enum { WIDEST_WINDOW = 128, MOST_CROWDED_WINDOW = 384 };
 
 #define NO_LIMIT SIZE_MAX
-
-// Cells as the user sees them: floor(coordinate / cell_size), which may not fit in an integer.
-typedef struct CellRange {
-    double low[3], high[3];
-} CellRange;
-
-static inline double cell_coordinate(const Grid *grid, Vec3 point, int i) {
-    return i < grid->axis_count ? floor(vec3_axis(point, grid->axes[i]) / grid->cell_size[i]) : 0;
-}
-
-bool cell_range_holds(const CellRange *range, const Grid *grid, Vec3 point);
-
-typedef struct Cone {
-    Vec3 facing;
-    double cosine; // below -1 for the full circle
-} Cone;
-
-// Compares squares, keeping their signs, so that it takes no root.
-ALWAYS_INLINE bool cone_holds(const Cone *cone, Vec3 offset, double distance_squared) {
-    double ahead = vec3_dot(offset, cone->facing);
-    return ahead * fabs(ahead) >= cone->cosine * fabs(cone->cosine) * distance_squared;
-}
-
-// A box around the part of the cone that is within `radius` of `center`.
-Aabb cone_bounds(const Cone *cone, Vec3 center, double radius);
 
 typedef struct Nearby {
     Search search; // `start` is the centre

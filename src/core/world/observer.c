@@ -1,7 +1,7 @@
 #include "world/observer.h"
 
 #include "world/cast.h"
-#include "world/cells.h"
+#include "world/zone.h"
 
 // Blockers this close to either eye do not count.
 #define EYE_CLEARANCE 0.001
@@ -99,9 +99,8 @@ static Status read_for(CellReader *reader, Cell cell) {
 static Status search_cell(const Observer *observer, CellReader *reader, const CellRange *range,
                           Found *target) {
     World *world = observer->nearby.search.world;
-    Cell cell = {{cell_floor(range->low[0]), cell_floor(range->low[1]), cell_floor(range->low[2])}};
     if (reader->is_usable)
-        TRY(read_for(reader, cell));
+        TRY(read_for(reader, cell_range_window(range).low));
     if (!reader->is_usable) {
         Nearby in_cell = observer->nearby;
         in_cell.cells = range;
