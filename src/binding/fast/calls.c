@@ -189,9 +189,8 @@ static int fast_world_detect(void *answer, void *object, ItemId id, void *detect
     return answer_found(answer, &found);
 }
 
-typedef Status Mover(World *world, ItemId id, Vec3 motion, MoveResult *result);
-
-ALWAYS_INLINE int fast_move(FastAnswer *answer, void *object, ItemId id, Vec3 motion, Mover *move) {
+ALWAYS_INLINE int fast_move(FastAnswer *answer, void *object, ItemId id, Vec3 motion,
+                            MoveFunction *move) {
     World *world = as_changeable_world_with(object, id);
     MoveResult result;
     if (UNLIKELY(!is_free(answer) || !world || !world_is_convex(world, id) ||

@@ -1,8 +1,7 @@
 // The calls that LuaJIT makes through its FFI, with no lua_State. None raises: it declines whatever
 // is wrong or unusual, having changed nothing, and the ordinary method then deals with it.
 //
-// Each `object` is the payload of some thud userdata, of any type. lua/thud/fast makes sure of
-// that.
+// Each `object` is the payload of some thud userdata, of any type. lua/thud/fast sees to that.
 #ifndef THUD_BINDING_FAST_CALLS_H
 #define THUD_BINDING_FAST_CALLS_H
 

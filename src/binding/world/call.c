@@ -1,4 +1,4 @@
-// What the methods of a world share: errors, items and results.
+// What the methods of a world share: errors, arguments and results.
 #include <stdlib.h>
 
 #include "binding/state.h"
@@ -31,16 +31,18 @@ void raise_unknown_item(lua_State *L, Place place, int index) {
     raise_at(L, place, "this %s is not in this world", luaL_typename(L, index));
 }
 
-void check_convex(const WorldCall *call, Place place, ItemId id) {
+void check_mover(const WorldCall *call, Place place, ItemId id) {
     if (!world_is_convex(call->world, id))
         raise_at(call->L, place, "only a bounded, convex item can move this way, not a %s",
                  call->world->spots[id].form->shape.kind->name);
 }
 
-ItemId check_mover(const WorldCall *call, Place place) {
-    ItemId id = check_item(call, place);
-    check_convex(call, place, id);
-    return id;
+double args_whole_reach(Args *args, const char *name) {
+    Place place = {args->next, name};
+    double number = args_number(args, name, NUMBER_REACH);
+    if (number != floor(number))
+        raise_at(args->L, place, "must be a whole number, got %.14g", number);
+    return number;
 }
 
 int push_found_list(const WorldCall *call, int out, FoundList found) {
@@ -54,14 +56,6 @@ int push_found_list(const WorldCall *call, int out, FoundList found) {
         }
     }
     return list_finish(&list, found.count);
-}
-
-int push_move_result(const WorldCall *call, const MoveResult *result) {
-    push_xyz(call->L, result->position);
-    lua_pushboolean(call->L, result->ground.id != NO_ITEM);
-    push_item(call, result->wall.id);
-    push_item(call, result->ceiling);
-    return 6;
 }
 
 void forget_value(const WorldCall *call, ItemId id) {

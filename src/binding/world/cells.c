@@ -19,10 +19,8 @@ static void check_window(lua_State *L, Place place, double cell_count) {
 static double args_rings(Args *args, const Grid *grid) {
     if (!args_has(args))
         return 1;
-    Place place = args_take(args, "rings");
-    double rings = value_number(args->L, place.argument, place, NUMBER_REACH);
-    if (rings != floor(rings))
-        raise_at(args->L, place, "must be a whole number, got %.14g", rings);
+    Place place = {args->next, "rings"};
+    double rings = args_whole_reach(args, place.name);
     double side = 2 * rings + 1;
     check_window(args->L, place, side * side * (grid->axis_count == 3 ? side : 1));
     return rings;

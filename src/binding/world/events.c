@@ -13,7 +13,7 @@ typedef struct Host {
 } Host;
 
 static void push_detector(const WorldCall *call, DetectorSlot slot) {
-    lua_rawgeti(call->L, call->user_table, WORLD_EVENTS);
+    lua_rawgeti(call->L, call->user_table, WORLD_DETECTORS);
     lua_rawgeti(call->L, -1, (int)slot);
     lua_remove(call->L, -2);
 }
@@ -32,7 +32,7 @@ static const Detector *resolve_detector(void *context, DetectorSlot slot, const 
 // False keeps the key, so that this cannot allocate.
 static void release_detector(void *context, DetectorSlot slot) {
     const WorldCall *call = ((Host *)context)->call;
-    lua_rawgeti(call->L, call->user_table, WORLD_EVENTS);
+    lua_rawgeti(call->L, call->user_table, WORLD_DETECTORS);
     lua_pushboolean(call->L, false);
     lua_rawseti(call->L, -2, (int)slot);
     lua_pop(call->L, 1);
@@ -56,26 +56,10 @@ Status prepare_events(const WorldCall *call) {
     return events_prepare(call->world, host_begin(&host, &copy));
 }
 
-// Making a table can run a finaliser, so this comes before any look at the world.
-static void make_sure_of_detector_table(lua_State *L) {
-    int top = lua_gettop(L);
-    get_user_table(L, 1);
-    if (raw_get_index(L, top + 1, WORLD_EVENTS) != LUA_TTABLE) {
-        lua_newtable(L);
-        if (raw_get_index(L, top + 1, WORLD_EVENTS) != LUA_TTABLE) {
-            lua_pop(L, 1);
-            lua_rawseti(L, top + 1, WORLD_EVENTS);
-        }
-    }
-    lua_settop(L, top);
-}
-
 static int watch(lua_State *L) {
     Args args = world_args(L);
     Place item = args_take(&args, "item"), place = args_take(&args, "detector");
     const void *identity = value_object(L, place.argument, place, &detector_type);
-    make_sure_of_detector_table(L);
-
     WorldCall call = world_begin_change(L);
     ItemId id = check_item(&call, item);
     if (events_is_watching(call.world, id, identity))
@@ -86,7 +70,7 @@ static int watch(lua_State *L) {
 
     world_check(&call, prepare_events(&call));
     DetectorSlot slot = events_next_slot(call.world);
-    lua_rawgeti(L, call.user_table, WORLD_EVENTS);
+    lua_rawgeti(L, call.user_table, WORLD_DETECTORS);
     lua_pushvalue(L, place.argument);
     lua_rawseti(L, -2, (int)slot);
     Status status = events_watch(call.world, id, identity);

@@ -4,8 +4,7 @@
 
 #include "binding/world/world.h"
 
-// A filter as read, before it is matched to a world. It must stay in place while its Filter is
-// used.
+// A filter as read, not yet matched to a world. It must stay in place while its Filter is used.
 typedef struct FilterArgument {
     Place place;
     Text layers; // `start` is NULL for all
@@ -33,15 +32,5 @@ bool filter_resolve_layers(World *world, const FilterArgument *argument, Filter 
 
 // Lets two filters that hold the same function share what it says of each item.
 void filter_share_test(const WorldCall *call, const Filter *first, Filter *second);
-
-#define DEFAULT_LAYER ((Text){"default", sizeof "default" - 1})
-
-Text value_layer_name(lua_State *L, int index, Place place);
-
-// The value on top of the stack, which is a string of names or a list of them. It becomes a string.
-Text top_layer_list(lua_State *L, Place place);
-
-// Raises for a failure of layers_declare or layers_parse.
-NO_RETURN void raise_bad_layer(lua_State *L, Place place, Status status, Text name);
 
 #endif

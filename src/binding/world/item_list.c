@@ -110,6 +110,6 @@ void item_list_check_movers(const WorldCall *call, const ItemList *list) {
     for (size_t i = 0; i < list->count; i++) {
         char name[NAME_SIZE];
         if (UNLIKELY(!world_is_convex(call->world, list->ids[i])))
-            check_convex(call, entry_place(list, i, name), list->ids[i]);
+            check_mover(call, entry_place(list, i, name), list->ids[i]);
     }
 }

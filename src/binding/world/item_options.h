@@ -2,7 +2,8 @@
 #ifndef THUD_BINDING_WORLD_ITEM_OPTIONS_H
 #define THUD_BINDING_WORLD_ITEM_OPTIONS_H
 
-#include "binding/world/filter.h"
+#include "binding/world/layers.h"
+#include "binding/world/world.h"
 
 // A number that was not given is NaN, and a text has no start.
 typedef struct ItemOptions {

@@ -1,21 +1,27 @@
-// world:walk and world:slide.
+// The methods that move an item among what blocks it, and recall what it met.
 #include "binding/module.h"
-#include "binding/world/world.h"
+#include "binding/state.h"
+#include "binding/world/item_list.h"
+#include "move/follow.h"
 #include "move/walk.h"
 
-typedef Status Mover(World *world, ItemId id, Vec3 motion, MoveResult *result);
-
-static int move_with(lua_State *L, Mover *mover) {
+ALWAYS_INLINE int move_with(lua_State *L, MoveFunction *move) {
     Args args = world_args(L);
     Place item = args_take(&args, "item");
     Vec3 motion = args_point(&args, "motion");
     WorldCall call = world_begin_change(L);
+    ItemId id = check_item(&call, item);
+    check_mover(&call, item, id);
     MoveResult result;
-    Status status = mover(call.world, check_mover(&call, item), motion, &result);
+    Status status = move(call.world, id, motion, &result);
     if (status == STATUS_TOO_LARGE)
         raise_at(L, item, "more than %d triangles and solids are within its reach", MAX_OBSTACLES);
     world_check(&call, status);
-    return push_move_result(&call, &result);
+    push_xyz(L, result.position);
+    lua_pushboolean(L, result.ground.id != NO_ITEM);
+    push_item(&call, result.wall.id);
+    push_item(&call, result.ceiling);
+    return 6;
 }
 
 static int walk(lua_State *L) {
@@ -26,8 +32,76 @@ static int slide(lua_State *L) {
     return move_with(L, world_slide);
 }
 
+static int follow(lua_State *L) {
+    return move_with(L, world_follow);
+}
+
+// Lengthens a table now, so that refilling it cannot fail once the items have moved.
+static void make_room(lua_State *L, int table, size_t length) {
+    for (size_t i = raw_length(L, table); i < length; i++) {
+        lua_pushinteger(L, 0);
+        lua_rawseti(L, table, (int)i + 1);
+    }
+}
+
+static int follow_many(lua_State *L) {
+    Args args = world_args(L);
+    ItemList items = args_item_list(&args, "items");
+    Points motions = args_vertex_each(&args, "motions", &items);
+    int motion_buffer = lua_gettop(L);
+    List positions = list_begin(L, args_out(&args, "out"));
+    Place flags_place = {args.next, "flags"};
+    List flags = list_begin(L, args_out(&args, flags_place.name));
+    if (lua_rawequal(L, positions.index, flags.index))
+        raise_at(L, flags_place, "must not be the same table as out");
+    FollowOutcome *outcomes = scratch_push(L, items.count, sizeof *outcomes);
+    int outcome_buffer = lua_gettop(L);
+
+    WorldCall call = world_begin_change(L);
+    item_list_resolve(&call, &items);
+    item_list_check_movers(&call, &items);
+    make_room(L, positions.index, 3 * items.count);
+    make_room(L, flags.index, items.count);
+    world_check(&call, world_follow_many(call.world, items.ids, &motions, outcomes));
+    for (size_t i = 0; i < items.count; i++) {
+        list_add_xyz(&positions, outcomes[i].position);
+        lua_pushinteger(L, outcomes[i].flags);
+        list_add(&flags);
+    }
+    list_trim(&positions);
+    list_trim(&flags);
+    scratch_keep(L, outcome_buffer);
+    scratch_keep(L, motion_buffer);
+    scratch_keep(L, items.buffer);
+    lua_pushvalue(L, positions.index);
+    lua_pushvalue(L, flags.index);
+    return 2;
+}
+
+static int push_remembered(lua_State *L, const Touch *(*recall)(const World *, ItemId)) {
+    WorldCall call;
+    ItemId id = world_begin_with_item(L, &call);
+    const Touch *touch = recall(call.world, id);
+    if (!touch)
+        return push_miss(L);
+    push_item(&call, touch->id);
+    push_xyz(L, touch->normal);
+    push_triangle(L, touch->triangle);
+    return 5;
+}
+
+static int ground(lua_State *L) {
+    return push_remembered(L, move_ground);
+}
+
+static int wall(lua_State *L) {
+    return push_remembered(L, move_wall);
+}
+
 void open_movers(lua_State *L) {
-    static const luaL_Reg methods[] = {{"walk", walk}, {"slide", slide}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"walk", walk},     {"slide", slide}, {"follow", follow}, {"follow_many", follow_many},
+        {"ground", ground}, {"wall", wall},   {NULL, NULL}};
     class_push_methods(L, &world_type);
     set_functions(L, methods);
     lua_pop(L, 1);

@@ -155,23 +155,14 @@ static int nearest(lua_State *L) {
     return push_found(&query.call, found);
 }
 
-static size_t args_limit(Args *args) {
-    if (!args_has(args))
-        return MAX_ITEMS;
-    Place place = args_take(args, "limit");
-    double limit = value_number(args->L, place.argument, place, NUMBER_REACH);
-    if (limit != floor(limit))
-        raise_at(args->L, place, "must be a whole number, got %.14g", limit);
-    return (size_t)min_of(limit, MAX_ITEMS);
-}
-
 static int within(lua_State *L) {
     Args args = world_args(L);
     Vec3 point = args_point(&args, "point");
     double radius = args_number(&args, "radius", NUMBER_REACH);
     Query query;
     query.argument = args_filter(&args, "filter");
-    size_t limit = args_limit(&args);
+    double given = args_has(&args) ? args_whole_reach(&args, "limit") : INFINITY;
+    size_t limit = (size_t)min_of(given, MAX_ITEMS);
     query.out = args_out(&args, "out");
     World *world = query_resolve(&query, L);
     return query_finish_list(

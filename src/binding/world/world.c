@@ -4,6 +4,7 @@
 #include "binding/options.h"
 #include "binding/state.h"
 #include "binding/world/detector.h"
+#include "binding/world/layers.h"
 
 const ObjectType world_type = {"world", sizeof(WorldObject)};
 
@@ -94,13 +95,11 @@ static int new_world(lua_State *L) {
     WorldObject *object = object_push(L, &world_type);
     world_init(&object->world, state_allocator(L), &read);
     object->filter_depth = shared_filter_depth(L);
-    lua_createtable(L, WORLD_EVENTS, 0);
-    lua_newtable(L);
-    lua_rawseti(L, -2, WORLD_IDS);
-    lua_newtable(L);
-    lua_rawseti(L, -2, WORLD_VALUES);
-    lua_pushboolean(L, false);
-    lua_rawseti(L, -2, WORLD_EVENTS);
+    lua_createtable(L, WORLD_DETECTORS, 0);
+    for (int place = WORLD_IDS; place <= WORLD_DETECTORS; place++) {
+        lua_newtable(L);
+        lua_rawseti(L, -2, place);
+    }
     set_user_table(L, -2);
     if (layers)
         close_layers(L, layers, options_place(&options, "layers"), &object->world);
@@ -130,9 +129,8 @@ static int stats(lua_State *L) {
 void open_world(lua_State *L) {
     static const luaL_Reg methods[] = {{"stats", stats}, {NULL, NULL}};
     static const luaL_Reg metamethods[] = {{"__gc", finalise}, {NULL, NULL}};
-    const luaL_Reg *const others[] = {world_item_methods,   world_pose_methods,
-                                      world_query_methods,  world_cell_methods,
-                                      world_detect_methods, world_follow_methods};
+    const luaL_Reg *const others[] = {world_item_methods, world_pose_methods, world_query_methods,
+                                      world_cell_methods, world_detect_methods};
     // The module may be loaded again while its older worlds still point to the count.
     if (!shared_filter_depth(L)) {
         *(int *)lua_newuserdata(L, sizeof(int)) = 0;

@@ -1,6 +1,5 @@
 // World objects, and what their methods share. A method reads its other arguments first, since that
-// can run Lua code. It then calls world_begin or world_begin_change, and looks up items and
-// filters.
+// can run Lua code. Then it calls world_begin or world_begin_change, and finds items and filters.
 #ifndef THUD_BINDING_WORLD_WORLD_H
 #define THUD_BINDING_WORLD_WORLD_H
 
@@ -26,11 +25,11 @@ typedef struct WorldObject {
 // Also the key of the class, for class_push_methods.
 extern const ObjectType world_type;
 
-// The places in a world's user table. The first two hold the same tables for the world's life.
+// The places in a world's user table. Each holds the same table for the world's life.
 enum {
-    WORLD_IDS = 1,    // from each item to its id
-    WORLD_VALUES = 2, // from each id to its item, or false; a removed item stays while it has pins
-    WORLD_EVENTS = 3, // false until events need it
+    WORLD_IDS = 1,       // from each item to its id
+    WORLD_VALUES = 2,    // from each id to its item, or false; a removed item stays while pinned
+    WORLD_DETECTORS = 3, // from each DetectorSlot to its detector, or false
 };
 
 // How many filter functions may run inside one another. LuaJIT itself would overflow the C stack.
@@ -62,18 +61,14 @@ ALWAYS_INLINE Args world_args(lua_State *L) {
     return args_begin(L, 2);
 }
 
-// Checks the world at `index`, and pushes three tables.
-ALWAYS_INLINE WorldCall world_begin_at(lua_State *L, int index) {
-    WorldObject *object = value_object(L, index, (Place){1, "self"}, &world_type);
-    get_user_table(L, index);
+// Checks `self`, and pushes three tables.
+ALWAYS_INLINE WorldCall world_begin(lua_State *L) {
+    World *world = self_world(L);
+    get_user_table(L, 1);
     int user_table = lua_gettop(L);
     lua_rawgeti(L, user_table, WORLD_IDS);
     lua_rawgeti(L, user_table, WORLD_VALUES);
-    return (WorldCall){L, &object->world, user_table, user_table + 1, user_table + 2, false, false};
-}
-
-ALWAYS_INLINE WorldCall world_begin(lua_State *L) {
-    return world_begin_at(L, 1);
+    return (WorldCall){L, world, user_table, user_table + 1, user_table + 2, false, false};
 }
 
 NO_RETURN void raise_change_in_filter(lua_State *L);
@@ -120,9 +115,11 @@ ALWAYS_INLINE ItemId world_begin_with_item(lua_State *L, WorldCall *call) {
     return check_item(call, args_take(&args, "item"));
 }
 
-// check_item, for an item that must be bounded and convex.
-ItemId check_mover(const WorldCall *call, Place place);
-void check_convex(const WorldCall *call, Place place, ItemId id);
+// Raises unless the item is bounded and convex.
+void check_mover(const WorldCall *call, Place place, ItemId id);
+
+// world_follow, world_walk or world_slide.
+typedef Status MoveFunction(World *world, ItemId id, Vec3 motion, MoveResult *result);
 
 // Pushes false for NO_ITEM. Returns 1.
 ALWAYS_INLINE int push_item(const WorldCall *call, ItemId id) {
@@ -145,8 +142,8 @@ ALWAYS_INLINE int push_found(const WorldCall *call, Found found) {
 // Refills the table at `out`, and pushes it and its count.
 int push_found_list(const WorldCall *call, int out, FoundList found);
 
-// x, y, z, grounded, wall, ceiling.
-int push_move_result(const WorldCall *call, const MoveResult *result);
+// A whole number from 0 to math.huge.
+double args_whole_reach(Args *args, const char *name);
 
 // As an integer where Lua has them and it fits.
 static inline void push_whole_number(lua_State *L, double number) {
@@ -168,6 +165,5 @@ extern const luaL_Reg world_pose_methods[];
 extern const luaL_Reg world_query_methods[];
 extern const luaL_Reg world_cell_methods[];
 extern const luaL_Reg world_detect_methods[];
-extern const luaL_Reg world_follow_methods[];
 
 #endif
