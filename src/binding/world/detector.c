@@ -6,28 +6,21 @@
 
 const ObjectType detector_type = {"detector", sizeof(DetectorObject)};
 
-// Pops a value onto the end of the list at `anchors`, and returns its place there.
-static int anchor(lua_State *L, int anchors) {
-    int place = (int)raw_length(L, anchors) + 1;
-    lua_rawseti(L, anchors, place);
-    return place;
-}
-
-// All that the filter refers to goes into `anchors`.
+// Pops a filter. All that it refers to goes on the end of the list at `anchors`, and its `ignore`
+// and `test` become places there.
 static FilterArgument read_filter(const Options *options, const char *key, int anchors) {
     lua_State *L = options->L;
-    int top = lua_gettop(L);
-    FilterArgument filter = value_filter(L, top, options_place(options, key));
-    for (int index = top, last = lua_gettop(L), ignore = filter.ignore, test = filter.test;
-         index <= last; index++) {
-        if (index == top && lua_istable(L, index))
-            continue;
+    int given = lua_gettop(L);
+    FilterArgument filter = value_filter(L, given, options_place(options, key));
+    int first = lua_istable(L, given) ? given + 1 : given; // a table's parts lie above it
+    int shift = (int)raw_length(L, anchors) + 1 - first;
+    for (int index = first; index <= lua_gettop(L); index++) {
         lua_pushvalue(L, index);
-        int place = anchor(L, anchors);
-        filter.ignore = index == ignore ? place : filter.ignore;
-        filter.test = index == test ? place : filter.test;
+        lua_rawseti(L, anchors, index + shift);
     }
-    lua_settop(L, top - 1);
+    filter.ignore += filter.ignore ? shift : 0;
+    filter.test += filter.test ? shift : 0;
+    lua_settop(L, given - 1);
     return filter;
 }
 
@@ -48,7 +41,7 @@ static int new_detector(lua_State *L) {
 
     lua_newtable(L);
     int anchors = lua_gettop(L);
-    read.filters[BLOCKER_FILTER].layers = (Text){"", 0};
+    read.filters[BLOCKER_FILTER].layers = (Text){"", 0}; // by default, nothing blocks
     if (options_push(&options, "targets"))
         read.filters[TARGET_FILTER] = read_filter(&options, "targets", anchors);
     if (options_push(&options, "blocked_by"))

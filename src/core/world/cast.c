@@ -8,7 +8,7 @@ enum { DIRECT_UP_TO = 3 };
 
 static const ItemId no_items[2] = {NO_ITEM, NO_ITEM};
 
-typedef struct RaySearch {
+typedef struct Cast {
     Beam beam;
     Ray ray;
     RayPurpose purpose;
@@ -17,7 +17,7 @@ typedef struct RaySearch {
     // In a batch, the first surface that any ray nears is left for all the rays to test together.
     ItemId *deferred;
     bool nears_deferred;
-} RaySearch;
+} Cast;
 
 static bool is_skipped(const ItemId skipped[2], ItemId id) {
     return id == skipped[0] || id == skipped[1];
@@ -52,7 +52,7 @@ static bool test_item(World *world, const Ray *ray, RayPurpose purpose, ItemId i
 }
 
 static Status visit_for_best(Search *search, ItemId id) {
-    RaySearch *cast = (RaySearch *)search;
+    Cast *cast = (Cast *)search;
     if (is_skipped(cast->skipped, id))
         return STATUS_OK;
     if (cast->deferred &&
@@ -67,11 +67,10 @@ static Status visit_for_best(Search *search, ItemId id) {
     return STATUS_OK;
 }
 
-static RaySearch ray_search(World *world, const Ray *ray, const Filter *filter, RayPurpose purpose,
-                            const ItemId skipped[2]) {
-    RaySearch cast = {
-        beam_begin(world, filter, ray->origin, ray->direction, vec3_splat(0), ray->max), *ray,
-        purpose, .skipped = skipped};
+static Cast cast_begin(World *world, const Ray *ray, const Filter *filter, RayPurpose purpose,
+                       const ItemId skipped[2]) {
+    Cast cast = {beam_begin(world, filter, ray->origin, ray->direction, vec3_splat(0), ray->max),
+                 *ray, purpose, .skipped = skipped};
     cast.beam.search.visit = visit_for_best;
     return cast;
 }
@@ -96,7 +95,7 @@ ItemRayHit cast_ray(World *world, const Ray *ray, const Filter *filter, RayPurpo
     ItemId few[DIRECT_UP_TO];
     int count = list_few(world, filter, few);
     if (count < 0) {
-        RaySearch cast = ray_search(world, ray, filter, purpose, skipped);
+        Cast cast = cast_begin(world, ray, filter, purpose, skipped);
         (void)search_run(&cast.beam.search, BY_BOUNDS);
         return cast.best;
     }
@@ -128,7 +127,7 @@ static void search_batch(World *world, RayBatch *batch, const Filter *filter, Ra
     uint8_t places[RAY_BATCH];
     size_t count = 0;
     for (size_t i = 0; i < batch->count; i++) {
-        RaySearch cast = ray_search(world, &batch->rays[i], filter, purpose, batch->skipped[i]);
+        Cast cast = cast_begin(world, &batch->rays[i], filter, purpose, batch->skipped[i]);
         cast.deferred = &deferred;
         (void)search_run(&cast.beam.search, BY_BOUNDS);
         batch->hits[i] = cast.best;
@@ -157,7 +156,7 @@ void cast_batch(World *world, RayBatch *batch, const Filter *filter, RayPurpose 
 }
 
 static Status visit_for_all(Search *search, ItemId id) {
-    const RaySearch *cast = (const RaySearch *)search;
+    const Cast *cast = (const Cast *)search;
     ItemRayHit hit = {.id = NO_ITEM};
     if (is_skipped(cast->skipped, id) ||
         !test_item(search->world, &cast->ray, RAY_NEAREST, id, &hit))
@@ -167,7 +166,7 @@ static Status visit_for_all(Search *search, ItemId id) {
 
 static Status gather_hits(World *world, const Ray *ray, const Filter *filter,
                           const ItemId skipped[2]) {
-    RaySearch cast = ray_search(world, ray, filter, RAY_NEAREST, skipped);
+    Cast cast = cast_begin(world, ray, filter, RAY_NEAREST, skipped);
     cast.beam.search.visit = visit_for_all;
     found_begin(world);
     return search_run(&cast.beam.search, BY_BOUNDS);

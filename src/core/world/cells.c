@@ -15,7 +15,7 @@ Status world_items_in_cells(World *world, const CellRange *range, ItemId subject
                             const Filter *filter, FoundList *list) {
     TRY(gather_cells(world, range, subject, filter));
     for (size_t i = 0; i < found_count(world); i++)
-        found_at(world, i)->distance = found_rank(world, found_at(world, i)->id);
+        *found_at(world, i) = found_in_order(world, found_at(world, i)->id);
     return filter_finish_list(world, filter, list);
 }
 

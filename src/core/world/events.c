@@ -89,6 +89,7 @@ static void queue_event(World *world, Event event) {
     events_retain_slot(events, event.detector);
     if (event.kind == EVENT_EXIT || event.kind == EVENT_LOST)
         return; // it takes over the pins of the contact or target that has ended
+    // Once for the event, and once for the contact or target that has begun.
     for (int i = 0; i < 2; i++) {
         world_pin(world, event.a);
         world_pin(world, event.b);

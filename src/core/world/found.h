@@ -40,6 +40,10 @@ static inline double found_rank(const World *world, ItemId id) {
     return (double)(int64_t)world_order(world, id);
 }
 
+static inline Found found_in_order(const World *world, ItemId id) {
+    return (Found){found_rank(world, id), id, NO_ITEM};
+}
+
 // It sorts by its first item, and then by its second. The fraction only spares most ties.
 static inline Found found_pair(const World *world, ItemId id, ItemId other) {
     double fraction = min_of(found_rank(world, other) * 0x1p-27, 0.5);

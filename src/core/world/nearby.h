@@ -7,6 +7,7 @@
 #include "world/cone.h"
 #include "world/search.h"
 
+// In cells, and in items.
 enum { WIDEST_WINDOW = 128, MOST_CROWDED_WINDOW = 384 };
 
 #define NO_LIMIT SIZE_MAX
@@ -42,6 +43,7 @@ typedef Status Judge(const void *context, ItemId id, bool *is_accepted);
 // Adds the nearest `wanted` that the filter's `test` and then `judge`, which may be NULL, accept.
 Status nearby_select(const Nearby *nearby, size_t wanted, Judge *judge, const void *context);
 
+// The filter's `test`, and then `judge`, for one candidate.
 Status nearby_judge(const Nearby *nearby, Judge *judge, const void *context, ItemId id,
                     bool *is_accepted);
 

@@ -28,7 +28,7 @@ static Status visit(Search *search, ItemId id) {
         if (!region->meets(region->context, world_shape(world, id, &storage)))
             return STATUS_OK;
     }
-    return found_add(world, (Found){found_rank(world, id), id, NO_ITEM});
+    return found_add(world, found_in_order(world, id));
 }
 
 static Status list_region(World *world, const Region *region, const Filter *filter, bool is_cast,
@@ -50,7 +50,7 @@ Status world_items(World *world, const Filter *filter, FoundList *list) {
         for (size_t i = 0; i < members->count; i++) {
             ItemId id = members->items[i];
             if (id != filter->ignore)
-                TRY(found_add(world, (Found){found_rank(world, id), id, NO_ITEM}));
+                TRY(found_add(world, found_in_order(world, id)));
         }
     }
     return filter_finish_list(world, filter, list);

@@ -6,7 +6,7 @@
 enum {
     BINS_PER_ITEM = 4,
     CANDIDATE_BATCH = 64,
-    GLANCE = 2,
+    GLANCE = 2,        // how many entries of a run are read at a time
     SEARCH_COST = 16,  // a search of the octrees costs about as much as binning this many items
     MOST_CROWDED = 64, // beyond this many to a bin, the octrees do better
 };

@@ -1,5 +1,6 @@
 // The queries of a world. Each may need memory to hold its candidates.
 // Lists are in order of adding, unless nearest first; ties go to the item added first.
+// They are in cast.c, sweep.c, overlap.c, pairs.c and nearby.c, in that order.
 #ifndef THUD_WORLD_QUERIES_H
 #define THUD_WORLD_QUERIES_H
 
