@@ -34,6 +34,28 @@ describe("thud.detector", function()
   end)
 end)
 
+describe("a detector's two filters", function()
+  it("each keep their own ignore and test", function()
+    local world = thud.world()
+    for x, name in ipairs { "guard", "friend", "glass", "spy", "foe", "wall", "hidden" } do
+      local is_solid = name == "glass" or name == "wall"
+      add_unit(world, name, x, 0, { layer = is_solid and "solid" or "unit" })
+    end
+    local function all_but(unwanted)
+      return function(item)
+        return item ~= unwanted
+      end
+    end
+    local detector = thud.detector {
+      range = 9,
+      targets = { layers = "unit", ignore = "friend", test = all_but("spy") },
+      blocked_by = { layers = { "solid" }, ignore = "glass", test = all_but("foe") },
+    }
+    collectgarbage()
+    assert.same({ "foe" }, (world:detect_all("guard", detector)))
+  end)
+end)
+
 describe("detection", function()
   local world
   before_each(function()

@@ -1,4 +1,5 @@
 local check = require "spec.support.check"
+local collect = require "spec.support.collect"
 local new_random = require "spec.support.random"
 local thud = require "thud"
 
@@ -35,11 +36,6 @@ local function world_with_guards(count, targets)
     world:watch(i, sight)
   end
   return world, sight
-end
-
-local function collect()
-  collectgarbage()
-  collectgarbage()
 end
 
 describe("reports", function()
@@ -107,6 +103,17 @@ describe("a watcher", function()
     assert.same({}, read(world))
   end)
 
+  it("raises its events in the order of its watches, not of their targets", function()
+    local world = world_with_guards(1)
+    world:add("rat", ball(1), { layer = "rat" })
+    world:add("cat", ball(1), { layer = "cat" })
+    world:watch(1, thud.detector { range = 10, targets = "cat" })
+    world:watch(1, thud.detector { range = 10, targets = "rat" })
+    assert.same({ "spotted 1 thief", "spotted 1 cat", "spotted 1 rat" }, read(world))
+    world:clear()
+    assert.same({ "lost 1 thief", "lost 1 cat", "lost 1 rat" }, read(world))
+  end)
+
   it("loses a target behind cover", function()
     local world = thud.world()
     world:add("guard", ball(0), { eye = 1.6, facing = { 1, 0, 0 } })
@@ -169,7 +176,7 @@ describe("a watcher", function()
       function action()
         world[method](world, 1)
       end
-      check.raises("filter", read, world)
+      check.raises("cannot change the world inside a filter", read, world)
     end
     function action()
       return world:nearest(0, 0, 0, 1)
@@ -290,17 +297,17 @@ describe("events", function()
 
   it("refuse wrong calls", function()
     local world, sight = world_with_guards(1)
-    check.raises("item", world.watch, world, "nobody", sight)
-    check.raises("item", world.unwatch, world, "nobody")
-    check.raises("detector", world.watch, world, 1, {})
-    check.raises("detector", world.unwatch, world, 1, false)
+    check.raises('item: "nobody" is not in this world', world.watch, world, "nobody", sight)
+    check.raises('item: "nobody" is not in this world', world.unwatch, world, "nobody")
+    check.raises("detector: expected detector", world.watch, world, 1, {})
+    check.raises("detector: expected detector", world.unwatch, world, 1, false)
     for _, budget in ipairs { -1, 1.5, 0 / 0, "1" } do
-      check.raises("budget", world.events, world, budget)
+      check.raises("budget: ", world.events, world, budget)
     end
-    check.raises("self", (world:events()))
+    check.raises("self: expected world", (world:events()))
     local strict = thud.world { layers = { "default" } }
     strict:add(1, ball(0))
-    check.raises("thief", strict.watch, strict, 1, sight)
+    check.raises('detector: unknown layer "thief"', strict.watch, strict, 1, sight)
     assert.same({}, read(strict))
   end)
 

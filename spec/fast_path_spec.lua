@@ -1,6 +1,7 @@
 local Scene = require "spec.support.safety.scene"
 local calls = require "spec.support.safety.calls"
 local check = require "spec.support.check"
+local collect = require "spec.support.collect"
 local exports = require "spec.support.safety.exports"
 local new_random = require "spec.support.random"
 local thud = require "thud"
@@ -18,11 +19,6 @@ if not (jit and jit.status()) or os.getenv "THUD_FFI" == "0" then
 end
 
 local ffi = require "ffi"
-
-local function collect()
-  collectgarbage()
-  collectgarbage()
-end
 
 local function with_jit_off(body)
   jit.off()
@@ -107,12 +103,14 @@ describe("the fast path", function()
     assert.are.same(with_jit_off(transcript), transcript())
   end)
 
-  it("follows the JIT off and on for a mesh that already exists", function()
-    local mesh = thud.mesh { 0, 0, 0, 1, 0, 0, 0, 0, 1 }
-    assert.is_false(with_jit_off(function()
-      return is_fast(mesh.raycast) or is_fast(mesh.height_at)
-    end))
-    assert.is_true(is_fast(mesh.raycast) and is_fast(mesh.height_at))
+  it("follows the JIT off and on, for shapes that already exist", function()
+    local mesh, ball = thud.mesh { 0, 0, 0, 1, 0, 0, 0, 0, 1 }, thud.sphere(0, 0, 0, 1)
+    for _, shape in ipairs { mesh, ball } do
+      assert.is_false(with_jit_off(function()
+        return is_fast(shape.raycast) or is_fast(shape.height_at)
+      end))
+      assert.is_true(is_fast(shape.raycast) and is_fast(shape.height_at))
+    end
   end)
 
   it("keeps each hot method inside a trace", function()
@@ -147,7 +145,7 @@ describe("the fast path", function()
     for _, export in ipairs(exports) do
       fast_exports[#fast_exports + 1] = is_fast(export.find()) and export or nil
     end
-    assert.is_true(#fast_exports >= 8 * 4 + 7)
+    assert.is_true(#fast_exports >= 8 * 4 + 8) -- four for each kind of shape, and the world's
     local function transcript()
       local lines, scene = {}, nil
       calls.with_arguments(function(make_arguments)
@@ -218,7 +216,7 @@ describe("the fast path", function()
   it("does not let a filter change its world", function()
     local world = Scene.new(1).world
     for _, name in ipairs { "set_position", "follow", "walk" } do
-      check.raises("filter", world.items, world, function(item)
+      check.raises("cannot change the world inside a filter", world.items, world, function(item)
         return world:position(item) and world[name](world, 2, 1, 2, 3)
       end)
     end
@@ -252,13 +250,5 @@ describe("the fast path", function()
     collect()
     collect()
     assert.is_nil(next(worlds))
-  end)
-
-  it("follows the JIT off and on again", function()
-    local ball = thud.sphere(0, 0, 0, 1)
-    assert.is_false(with_jit_off(function()
-      return is_fast(ball.raycast)
-    end))
-    assert.is_true(is_fast(ball.raycast))
   end)
 end)

@@ -1,4 +1,5 @@
 local check = require "spec.support.check"
+local collect = require "spec.support.collect"
 local new_random = require "spec.support.random"
 local thud = require "thud"
 
@@ -12,11 +13,6 @@ local function row_of(count)
     world:add(i, ball(0.8 * i, 0))
   end
   return world
-end
-
-local function collect()
-  collectgarbage()
-  collectgarbage()
 end
 
 -- Each query that takes a filter, as a function of that filter.
@@ -84,6 +80,9 @@ describe("a filter's function", function()
       { "set_facing", 1, { 1, 0, 0 } },
       { "follow", 1, { 1, 0, 0 } },
       { "follow_many", { 1 }, { 1, 0, 0 } },
+      { "walk", 1, { 1, 0, 0 } },
+      { "slide", 1, { 1, 0, 0 } },
+      { "watch", 1, thud.detector { range = 1 } },
     } do
       local call = coroutine.wrap(function()
         world[change[1]](world, change[2], change[3])
