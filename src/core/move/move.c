@@ -17,6 +17,7 @@ void move_finish(World *world, ItemId id, MoveResult *result) {
     Spot *spot = &world->spots[id];
     LastMove *last = &world->last_moves[id];
     spot->flags &= (uint8_t) ~(SPOT_GROUNDED | SPOT_WALLED);
+    spot->flags |= SPOT_SETTLED;
     if (result->ground.id) {
         spot->flags |= SPOT_GROUNDED;
         remember_ground(world, last, &result->ground);

@@ -25,6 +25,7 @@ typedef enum SpotFlag {
     SPOT_GROUNDED = 4, // its LastMove holds a ground
     SPOT_WALLED = 8,   // its LastMove holds a wall
     SPOT_MARKED = 16,  // set and cleared within one call
+    SPOT_SETTLED = 32, // a mover brought it here: it was not just added or put here
 } SpotFlag;
 
 // One cache line.

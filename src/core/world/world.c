@@ -219,7 +219,7 @@ static void set_some_positions(World *world, const ItemId *ids, const Points *po
     for (size_t i = first; i < end; i++) {
         Spot *spot = &spots[ids[i]];
         Vec3 position = points_at(positions, i);
-        spot->flags &= (uint8_t)~SPOT_GROUNDED;
+        spot->flags &= (uint8_t) ~(SPOT_GROUNDED | SPOT_SETTLED);
         if (vec3_equal(spot->position, position))
             continue;
         spot->position = position;

@@ -173,7 +173,7 @@ ALWAYS_INLINE void world_move(World *world, ItemId id, Vec3 position) {
 
 // Clears the item's ground.
 ALWAYS_INLINE void world_set_position(World *world, ItemId id, Vec3 position) {
-    world->spots[id].flags &= (uint8_t)~SPOT_GROUNDED;
+    world->spots[id].flags &= (uint8_t) ~(SPOT_GROUNDED | SPOT_SETTLED);
     world_move(world, id, position);
 }
 
