@@ -40,7 +40,8 @@ end
 ---@param position integer
 ---@param options any
 function arguments.expect_options(call, position, options)
-  if options ~= nil and type(options) ~= "table" then
+  -- On LuaJIT a NULL pointer is equal to nil.
+  if type(options) ~= "nil" and type(options) ~= "table" then
     error(BAD_ARGUMENT:format(position, call, mismatch("options", "a table", options)), 3)
   end
 end

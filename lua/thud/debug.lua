@@ -171,7 +171,7 @@ function pictures.svg(world, options)
     arguments.check(key == "filter" or key == "up", "svg", 2, fault)
   end
   local up = options.up
-  arguments.check(up == nil or up == "y" or up == "z", "svg", 2, 'up: must be "y" or "z"')
+  arguments.check(type(up) == "nil" or up == "y" or up == "z", "svg", 2, 'up: must be "y" or "z"')
   local entries, bounds = gather(world, options.filter)
   local view = new_view(bounds, up == "z" or not up and divides_xy(world))
 

@@ -186,6 +186,20 @@ local function picture_size()
   return love.graphics.getDimensions()
 end
 
+---@param ends any
+---@return boolean
+local function is_line_ends(ends)
+  if type(ends) ~= "table" then
+    return false
+  end
+  for i = 1, #ends do
+    if type(ends[i]) ~= "number" then
+      return false
+    end
+  end
+  return #ends % 6 == 0
+end
+
 local spare_ends = {}
 
 ---Draws with love.graphics.line, in the current colour and line width.
@@ -199,7 +213,7 @@ function helpers.draw_lines(subject, frustum, width, height)
   if thud.type(ends) and ends.lines then
     ends = ends:lines(spare_ends)
   end
-  local is_lines = type(ends) == "table" and #ends % 6 == 0
+  local is_lines = ends == spare_ends or is_line_ends(ends)
   arguments.expect(is_lines, "draw_lines", 1, "subject", "a shape or six numbers a line", subject)
   arguments.expect(thud.type(frustum) == "frustum", "draw_lines", 2, "frustum", "frustum", frustum)
   if not (width and height) then
