@@ -25,3 +25,7 @@ describe("every function and method", function()
 
   it("refuses objects that have been finalised", trial("meddling", "use_after_finalisation"))
 end)
+
+describe("thud.debug", function()
+  it("refuses wrong arguments clearly, and answers extreme ones", trial("bad_arguments", "helpers"))
+end)

@@ -4,6 +4,7 @@ function love.errorhandler(message)
   os.exit(1)
 end
 
+local bad_arguments = require "spec.support.safety.bad_arguments"
 local check = require "spec.support.check"
 local isolated = require "spec.support.safety.isolated"
 local thud = require "thud"
@@ -125,6 +126,19 @@ it("draws lines, clipped at the near plane", function()
   check.all_near({ 64, -1 }, drawn_columns(thud.sphere(0, 0, 5, 1), camera), 0)
   camera:set { near = 0, far = math.huge }
   check.all_near({ 36, 63 }, drawn_columns({ 1, 0, -8, 1, 0, 8 }, camera), 1)
+end)
+
+it("names the argument that is wrong", function()
+  local null, fault = require("ffi").cast("void *", 0), "options: expected a table, got cdata"
+  check.raises(fault, thud.love.load, "files/triangle.gltf", null)
+  check.raises(fault, thud.debug.svg, thud.world(), null)
+  check.raises('up: must be "y" or "z"', thud.debug.svg, thud.world(), { up = null })
+  local ends = { 0, 0, -1, 0, "1", -1 }
+  check.raises("subject: expected a shape or six", thud.love.draw_lines, ends, thud.frustum {})
+end)
+
+it("refuses wrong arguments clearly, and answers extreme ones", function()
+  bad_arguments.helper_module("thud.love", require "spec.love.arguments")
 end)
 
 it("gives the same answers on several threads at once", function()

@@ -3,6 +3,7 @@
 --   wrong    the chance that a value is replaced with any other
 --   meddle   a function that every filter and metamethod among them calls
 --   file     one of the samples, for a function that reads files
+--   by_name  functions that make the parameters of those names, from the methods below
 local Scene = require "spec.support.safety.scene"
 local exports = require "spec.support.safety.exports"
 local interface = require "scripts.reference.interface"
@@ -293,7 +294,7 @@ function Arguments:value(parameter)
   if self.wrong and self.random:chance(self.wrong) then
     return self:wrong_value()
   end
-  local make = BY_NAME[parameter.name]
+  local make = self.by_name[parameter.name] or BY_NAME[parameter.name]
   if make then
     return make(self)
   end
@@ -305,6 +306,7 @@ return function(export, scene, random, manner)
   manner = manner or {}
   local self = { scene = scene, random = random, file = manner.file or random:pick(samples) }
   self.extreme, self.wrong, self.meddle = manner.extreme, manner.wrong, manner.meddle
+  self.by_name = manner.by_name or {}
   setmetatable(self, Arguments)
   local list = { n = 0 }
   local function push(value)

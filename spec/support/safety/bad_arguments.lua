@@ -11,7 +11,13 @@ local CALLS_A_SCENE = 60
 local PATIENCE = 2 -- seconds, for a call that should take microseconds
 
 -- A message from Lua itself, such as "attempt to index", would mean that a check is missing.
-local CLEAR_ERRORS = { "bad argument #%d", "calling '.*' on bad self", "cannot assign", "limit" }
+local CLEAR_ERRORS = {
+  "bad argument #%d",
+  "calling '.*' on bad self",
+  "cannot assign",
+  "limit",
+  "after it has been released", -- LÖVE's own
+}
 
 local function is_clear(message)
   for _, pattern in ipairs(CLEAR_ERRORS) do
@@ -30,12 +36,12 @@ local function keep(scene, object)
   end
 end
 
-local function call_all(manner, rounds)
+local function call_all(list, manner, rounds)
   local has_returned, scene, count = {}, nil, 0
   calls.with_arguments(function(make_arguments)
-    for seed = calls.SEED + 1, calls.SEED + rounds * calls.EFFORT * #exports do
+    for seed = calls.SEED + 1, calls.SEED + rounds * calls.EFFORT * #list do
       local random = new_random(seed)
-      local export = exports[seed * 101 % #exports + 1]
+      local export = list[seed * 101 % #list + 1]
       scene, count = count % CALLS_A_SCENE == 0 and Scene.new(seed) or scene, count + 1
       local arguments = make_arguments(export, scene, random, manner)
       local start = os.clock()
@@ -60,15 +66,51 @@ local function call_all(manner, rounds)
   return has_returned
 end
 
+local function call_wrongly(list, rounds, by_name)
+  call_all(list, { wrong = 0.2, extreme = 0.05, by_name = by_name }, rounds)
+end
+
+local function call_extremely(list, rounds, by_name)
+  local has_returned = call_all(list, { extreme = 0.1, by_name = by_name }, rounds)
+  call_all(list, { extreme = 0.7, by_name = by_name }, rounds)
+  for _, export in ipairs(list) do
+    assert(has_returned[export.name], export.path .. " refused every call")
+  end
+end
+
 function trials.wrong()
-  call_all({ wrong = 0.2, extreme = 0.05 }, 25)
+  call_wrongly(exports, 25)
 end
 
 function trials.extreme()
-  local has_returned = call_all({ extreme = 0.1 }, 25)
-  call_all({ extreme = 0.7 }, 25)
-  for _, export in ipairs(exports) do
-    assert(has_returned[export.name], export.path .. " refused every call")
+  call_extremely(exports, 25)
+end
+
+-- `by_name` makes the arguments that docs/interface can only call `any`.
+function trials.helper_module(module, by_name)
+  local list = exports.of(module)
+  call_wrongly(list, 150, by_name)
+  call_extremely(list, 50, by_name)
+end
+
+-- Worlds of a few items each, which may be huge, tiny or far away.
+local function some_world(arguments)
+  local world, random = thud.world(), arguments.random
+  for _ = 1, random:integer(0, 4) do
+    local item = random:chance(0.7) and { name = arguments:wrong_value() }
+      or arguments:wrong_value()
+    local options = { position = arguments:numbers(3), scale = arguments:number(0.5, 2) }
+    pcall(world.add, world, item, arguments:of_type "Shape", options)
+  end
+  return random:chance(0.1) and arguments.scene.world or world
+end
+
+-- thud.love needs LÖVE, so spec/love tries that one.
+function trials.helpers()
+  for _, entry in ipairs(exports.entries) do
+    if entry.kind == "module" and entry.name ~= "thud" and entry.name ~= "thud.love" then
+      trials.helper_module(entry.name, { world = some_world })
+    end
   end
 end
 
