@@ -16,15 +16,6 @@ double cell_range_size(const CellRange *range) {
     return size;
 }
 
-bool cell_range_holds(const CellRange *range, const Grid *grid, Vec3 point) {
-    for (int i = 0; i < grid->axis_count; i++) {
-        double cell = cell_coordinate(grid, point, i);
-        if (cell < range->low[i] || cell > range->high[i])
-            return false;
-    }
-    return true;
-}
-
 Aabb cell_range_bounds(const CellRange *range, const Grid *grid) {
     double min[3] = {-INFINITY, -INFINITY, -INFINITY}, max[3] = {INFINITY, INFINITY, INFINITY};
     for (int i = 0; i < grid->axis_count; i++) {

@@ -16,7 +16,15 @@ static inline double cell_coordinate(const Grid *grid, Vec3 point, int i) {
 CellRange cell_range_around(const Grid *grid, Vec3 point, double rings);
 
 double cell_range_size(const CellRange *range);
-bool cell_range_holds(const CellRange *range, const Grid *grid, Vec3 point);
+
+static inline bool cell_range_holds(const CellRange *range, const Grid *grid, Vec3 point) {
+    for (int i = 0; i < grid->axis_count; i++) {
+        double cell = cell_coordinate(grid, point, i);
+        if (cell < range->low[i] || cell > range->high[i])
+            return false;
+    }
+    return true;
+}
 
 // Unbounded along an axis that the grid does not divide. It does not allow for rounding.
 Aabb cell_range_bounds(const CellRange *range, const Grid *grid);
