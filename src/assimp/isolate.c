@@ -30,6 +30,7 @@ static Status run(IsolatedJob *job, Source *source, const void *context, ByteWri
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -39,6 +40,9 @@ enum {
     SECONDS_PER_MEGABYTE = 10,
     FREE_MEGABYTES = 1024,
     BYTES_PER_BYTE = 500,
+    TICKS_PER_LOOK = 10,
+    LEAST_BUSY_MILLISECONDS = 4, // of the processor's time, from one look to the next
+    MOST_CHILDREN = 10,
 };
 
 // What the child sends first. The result follows.
@@ -46,6 +50,7 @@ typedef struct Report {
     Status status;
     FileError error;
     size_t size;
+    bool is_stuck;
 } Report;
 
 // Keeps one thread's child from holding another's pipe open.
@@ -53,9 +58,10 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 // Set only in the child, for its signal handler.
 static struct Watchdog {
-    int pipe;
-    double ticks_left, most_bytes;
-    Report too_slow, too_large;
+    int pipe, ticks_since_look;
+    bool may_give_way; // to another child
+    double ticks_left, most_bytes, busy_milliseconds;
+    Report too_slow, too_large, stuck;
 } watchdog;
 
 static void take_lock(void) {
@@ -95,14 +101,33 @@ static double peak_bytes(void) {
 #endif
 }
 
+// A lock that another of the host's threads held at the fork is never released in the child. The
+// C++ unwinder has one, which LuaJIT takes too. A job waits for nothing else, so one that sleeps
+// is stuck.
+static bool is_stuck(void) {
+    struct timespec busy;
+    if (++watchdog.ticks_since_look < TICKS_PER_LOOK ||
+        clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &busy) != 0)
+        return false;
+    double before = watchdog.busy_milliseconds;
+    watchdog.busy_milliseconds = (double)busy.tv_sec * 1e3 + (double)busy.tv_nsec / 1e6;
+    watchdog.ticks_since_look = 0;
+    return watchdog.busy_milliseconds - before < LEAST_BUSY_MILLISECONDS;
+}
+
+static NO_RETURN void give_up(const Report *report) {
+    send_all(watchdog.pipe, report, sizeof *report);
+    _exit(1);
+}
+
 static void on_tick(int number) {
     (void)number;
-    bool is_too_slow = --watchdog.ticks_left < 0;
-    if (is_too_slow || peak_bytes() > watchdog.most_bytes) {
-        send_all(watchdog.pipe, is_too_slow ? &watchdog.too_slow : &watchdog.too_large,
-                 sizeof(Report));
-        _exit(1);
-    }
+    if (--watchdog.ticks_left < 0)
+        give_up(&watchdog.too_slow);
+    if (peak_bytes() > watchdog.most_bytes)
+        give_up(&watchdog.too_large);
+    if (watchdog.may_give_way && is_stuck())
+        give_up(&watchdog.stuck);
 }
 
 static void mask_signals(int how) {
@@ -111,12 +136,14 @@ static void mask_signals(int how) {
     pthread_sigmask(how, &all, NULL);
 }
 
-static void start_watchdog(int pipe, double file_size) {
+static void start_watchdog(int pipe, double file_size, bool may_give_way) {
     double seconds = FREE_SECONDS + SECONDS_PER_MEGABYTE * file_size / MEGABYTE;
     double megabytes = FREE_MEGABYTES + BYTES_PER_BYTE * file_size / MEGABYTE;
     watchdog = (struct Watchdog){.pipe = pipe,
+                                 .may_give_way = may_give_way,
                                  .ticks_left = seconds * TICKS_PER_SECOND,
-                                 .most_bytes = peak_bytes() + megabytes * MEGABYTE};
+                                 .most_bytes = peak_bytes() + megabytes * MEGABYTE,
+                                 .stuck = {.is_stuck = true}};
     watchdog.too_slow.status =
         file_fail(&watchdog.too_slow.error, "Assimp did not finish in %.0f seconds", seconds);
     watchdog.too_large.status =
@@ -127,7 +154,8 @@ static void start_watchdog(int pipe, double file_size) {
 }
 
 // The host's signal handlers, allocator and exit handlers must not run in the child.
-static NO_RETURN void be_child(IsolatedJob *job, Source source, const void *context, int pipe) {
+static NO_RETURN void be_child(IsolatedJob *job, Source source, const void *context, int pipe,
+                               bool may_give_way) {
     for (int number = 1; number < NSIG; number++)
         sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
@@ -137,19 +165,22 @@ static NO_RETURN void be_child(IsolatedJob *job, Source source, const void *cont
     ByteWriter result = {.allocator = &allocator};
     source.allocator = &allocator;
 
-    start_watchdog(pipe, (double)source.bytes.size);
+    start_watchdog(pipe, (double)source.bytes.size, may_give_way);
     mask_signals(SIG_UNBLOCK);
     Status status = job(&source, context, &result);
     mask_signals(SIG_BLOCK);
-    Report report = {status, source.error, status == STATUS_OK ? result.bytes.count : 0};
+    Report report = {status, source.error, status == STATUS_OK ? result.bytes.count : 0, false};
     send_all(pipe, &report, sizeof report);
     send_all(pipe, result.bytes.items, report.size);
     _exit(0);
 }
 
-static Status receive_result(int pipe, ByteWriter *result, FileError *error) {
+static Status receive_result(int pipe, ByteWriter *result, FileError *error, bool *was_stuck) {
     Report report;
     if (receive_all(pipe, &report, sizeof report) && report.size <= MAX_FILE_SIZE) {
+        *was_stuck = report.is_stuck;
+        if (report.is_stuck)
+            return STATUS_BAD_INPUT;
         if (report.status != STATUS_OK) {
             file_fail(error, "%.*s", FILE_MESSAGE_SIZE - 1, report.error.message);
             return report.status;
@@ -163,7 +194,11 @@ static Status receive_result(int pipe, ByteWriter *result, FileError *error) {
     return file_fail(error, "Assimp crashed on it: the file may be damaged");
 }
 
-static Status run(IsolatedJob *job, Source *source, const void *context, ByteWriter *result) {
+// With `may_retry` true, a child that is stuck gives up. It is left true only if one did.
+static Status run_once(IsolatedJob *job, Source *source, const void *context, ByteWriter *result,
+                       bool *may_retry) {
+    bool may_give_way = *may_retry;
+    *may_retry = false;
     int ends[2];
     if (pipe(ends) != 0)
         return job(source, context, result);
@@ -173,15 +208,25 @@ static Status run(IsolatedJob *job, Source *source, const void *context, ByteWri
     pid_t child = fork();
     if (child == 0) {
         close(ends[0]);
-        be_child(job, *source, context, ends[1]);
+        be_child(job, *source, context, ends[1], may_give_way);
     }
     close(ends[1]);
-    Status status =
-        child < 0 ? job(source, context, result) : receive_result(ends[0], result, &source->error);
+    Status status = child < 0 ? job(source, context, result)
+                              : receive_result(ends[0], result, &source->error, may_retry);
     close(ends[0]);
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
     }
     return status;
+}
+
+// The last child is given its full time, in case the machine is only very slow.
+static Status run(IsolatedJob *job, Source *source, const void *context, ByteWriter *result) {
+    for (int children = 1;; children++) {
+        bool may_retry = children < MOST_CHILDREN;
+        Status status = run_once(job, source, context, result, &may_retry);
+        if (!may_retry)
+            return status;
+    }
 }
 
 #endif

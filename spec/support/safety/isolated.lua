@@ -10,6 +10,9 @@ if not ok then error(message, 0) end]]
 -- scripts/test builds the module, with -DTHUD_SPEC_MODULES=ON.
 local isolated = { is_available = has_heap }
 
+-- scripts/test loads a sanitizer's runtime before the interpreter.
+isolated.is_sanitized = (os.getenv "LD_PRELOAD" or ""):find "lib%asan" ~= nil
+
 -- Begins the script of a fresh state, so that it can load what this one can.
 isolated.PRELUDE = ("arg, package.path, package.cpath = { [0] = 'lua' }, %q, %q "):format(
   package.path,
