@@ -19,7 +19,8 @@ static Label label_of(Bytes text, size_t index, uint32_t *name) {
     size_t size = 0;
     while (size < text.size && size < LONGEST_KEPT && text.data[size] != 0)
         size++;
-    Label label = {utf8_shorten(text, size), "", (uint32_t)index, name};
+    Label label = {.given = utf8_shorten(text, size), .index = (uint32_t)index};
+    label.name = name;
     (void)snprintf(label.number, sizeof label.number, "%lu", (unsigned long)label.index + 1);
     return label;
 }
