@@ -23,6 +23,14 @@ static inline double frame_choose_origin(double center, double size) {
     return ldexp(trunc(ldexp(center, 4 - exponent)), exponent - 4);
 }
 
+// The same on each axis, for geometry with these bounds.
+static inline Vec3 frame_origin_for(Aabb bounds) {
+    Vec3 center = aabb_center(bounds);
+    double size = vec3_max_abs(vec3_sub(bounds.max, bounds.min));
+    return vec3(frame_choose_origin(center.x, size), frame_choose_origin(center.y, size),
+                frame_choose_origin(center.z, size));
+}
+
 static inline void frame_set_bounds(Frame *frame, Aabb bounds) {
     // The lower limit keeps the squares of a search's tolerances within the range of a float.
     double farthest = max_of(max_of(vec3_max_abs(bounds.min), vec3_max_abs(bounds.max)), 1e-12);

@@ -4,10 +4,7 @@ Vec3 bvh_choose_origin(const Bvh *bvh, const Points *vertices) {
     Aabb bounds = aabb_empty();
     for (size_t i = 0; i < bvh->leaf_vertex_count; i++)
         bounds = aabb_include(bounds, points_at(vertices, bvh->vertex_indices[i]));
-    Vec3 center = aabb_center(bounds);
-    double size = vec3_max_abs(vec3_sub(bounds.max, bounds.min));
-    return vec3(frame_choose_origin(center.x, size), frame_choose_origin(center.y, size),
-                frame_choose_origin(center.z, size));
+    return frame_origin_for(bounds);
 }
 
 // The bounds are not yet rounded to float32. Rounding keeps order, so they will fit exactly.

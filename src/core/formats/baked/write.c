@@ -63,11 +63,8 @@ static Status write_mesh(const Model *model, Vec3 origin, const MeshDetails *det
 Status baked_write_model(const Model *model, ByteWriter *writer) {
     Points points = points_of(model->vertices.items, model->vertices.count);
     Aabb bounds = points_bounds(&points);
-    Vec3 center = aabb_center(bounds), origin = vec3_splat(0);
-    double size = vec3_max_abs(vec3_sub(bounds.max, bounds.min));
-    if (vec3_is_coordinate(center))
-        origin = vec3(frame_choose_origin(center.x, size), frame_choose_origin(center.y, size),
-                      frame_choose_origin(center.z, size));
+    Vec3 origin =
+        vec3_is_coordinate(aabb_center(bounds)) ? frame_origin_for(bounds) : vec3_splat(0);
     return write_mesh(model, origin, &(MeshDetails){.parts = model->parts, .rig = model->rig},
                       writer);
 }
