@@ -28,6 +28,11 @@ static inline Aabb aabb_merge(Aabb a, Aabb b) {
     return (Aabb){vec3_min(a.min, b.min), vec3_max(a.max, b.max)};
 }
 
+// Inside out if they do not overlap.
+static inline Aabb aabb_intersection(Aabb a, Aabb b) {
+    return (Aabb){vec3_max(a.min, b.min), vec3_min(a.max, b.max)};
+}
+
 static inline Aabb aabb_expand(Aabb box, double margin) {
     return (Aabb){vec3_sub(box.min, vec3_splat(margin)), vec3_add(box.max, vec3_splat(margin))};
 }

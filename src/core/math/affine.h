@@ -1,3 +1,4 @@
+// Two forms of a transform: a matrix, which composes, and its parts, which interpolate.
 #ifndef THUD_MATH_AFFINE_H
 #define THUD_MATH_AFFINE_H
 

@@ -16,6 +16,10 @@ static inline Mat3 mat3_identity(void) {
     return mat3_diagonal(vec3_splat(1));
 }
 
+static inline bool mat3_equal(const Mat3 *a, const Mat3 *b) {
+    return vec3_equal(a->x, b->x) && vec3_equal(a->y, b->y) && vec3_equal(a->z, b->z);
+}
+
 static inline Vec3 mat3_column(const Mat3 *m, int axis) {
     return axis == 0 ? m->x : axis == 1 ? m->y : m->z;
 }

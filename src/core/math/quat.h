@@ -12,6 +12,11 @@ static inline Quat quat_identity(void) {
     return (Quat){0, 0, 0, 1};
 }
 
+// By component, so q and -q differ.
+static inline bool quat_equal(Quat a, Quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
 static inline bool quat_is_identity(Quat q) {
     return q.x == 0 && q.y == 0 && q.z == 0;
 }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #define PI 3.14159265358979323846
 
@@ -16,6 +17,10 @@ static inline double min_of(double a, double b) {
 
 static inline double max_of(double a, double b) {
     return a > b ? a : b;
+}
+
+static inline size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
 }
 
 static inline double clamp(double value, double low, double high) {

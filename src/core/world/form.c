@@ -63,14 +63,6 @@ static void release_members(Shared *shared) {
     shape_release(&form->shape);
 }
 
-static bool quat_equal(Quat a, Quat b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
-}
-
-static bool mat3_equal(const Mat3 *a, const Mat3 *b) {
-    return vec3_equal(a->x, b->x) && vec3_equal(a->y, b->y) && vec3_equal(a->z, b->z);
-}
-
 // Whether moving `a` to the position of `b` gives `b`, bit for bit.
 static bool moves_onto(const Shape *a, const Shape *b) {
     if (a->kind != b->kind || a->geometry != b->geometry || a->radius != b->radius ||

@@ -7,10 +7,6 @@
 // When candidates may be refused, they are gathered in rounds that grow by this factor.
 enum { ROUND_GROWTH = 8 };
 
-static Aabb aabb_intersection(Aabb a, Aabb b) {
-    return (Aabb){vec3_max(a.min, b.min), vec3_min(a.max, b.max)};
-}
-
 static bool reaches(const Search *search, const Aabb *box) {
     const Nearby *nearby = (const Nearby *)search;
     double gap = vec3_distance_squared(aabb_closest_point(*box, search->start), search->start);

@@ -14,10 +14,6 @@ enum { MAX_ITEMS = 1 << 24 };
 
 typedef ARRAY(ItemId) IdArray;
 
-static inline size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 typedef struct Layer {
     IdArray members; // in no order
     // A ring of the ids that last changed. A reader that falls behind goes through the members.
