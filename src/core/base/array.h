@@ -1,5 +1,5 @@
 // Growable arrays: `typedef ARRAY(Vec3) Vec3Array;`. A zeroed one is empty.
-// The macros evaluate `array` more than once.
+// The macros evaluate `array` and `needed` more than once.
 #ifndef THUD_BASE_ARRAY_H
 #define THUD_BASE_ARRAY_H
 

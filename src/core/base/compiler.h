@@ -47,11 +47,11 @@ static inline int64_t atomic_add(int64_t *counter, int64_t amount) {
 
 #ifdef THUD_X64
 static inline int cpu_has_avx2(void) {
-    enum { OSXSAVE_AVX = 1 << 27 | 1 << 28, BMI_AVX2 = 1 << 3 | 1 << 5 };
+    enum { POPCNT_OSXSAVE_AVX = 1 << 23 | 1 << 27 | 1 << 28, BMI_AVX2 = 1 << 3 | 1 << 5 };
     int basic[4], extended[4];
     __cpuid(basic, 1);
     __cpuidex(extended, 7, 0);
-    return (basic[2] & OSXSAVE_AVX) == OSXSAVE_AVX && (_xgetbv(0) & 6) == 6 &&
+    return (basic[2] & POPCNT_OSXSAVE_AVX) == POPCNT_OSXSAVE_AVX && (_xgetbv(0) & 6) == 6 &&
            (extended[1] & BMI_AVX2) == BMI_AVX2;
 }
 #endif
@@ -87,7 +87,8 @@ static inline int64_t atomic_add(int64_t *counter, int64_t amount) {
 
 #ifdef THUD_X64
 static inline int cpu_has_avx2(void) {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("popcnt");
 }
 #endif
 

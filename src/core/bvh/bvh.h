@@ -56,9 +56,12 @@ void bvh_free(Bvh *bvh, Allocator *allocator);
 
 // Stores the vertices as offsets from `origin`, and fits every box to them.
 void bvh_refit(Bvh *bvh, const Points *vertices, Vec3 origin);
+
+// An origin for bvh_refit that keeps the precision of the vertices in use.
 Vec3 bvh_choose_origin(const Bvh *bvh, const Points *vertices);
 
 // Visits each leaf with a bit for each triangle whose bounds meet `box`, until `visit` says false.
+// False if it was stopped.
 typedef bool LeafVisitor(void *context, const BvhLeaf *leaf, unsigned triangles);
 bool bvh_visit_box(const Bvh *bvh, Aabb box, LeafVisitor *visit, void *context);
 

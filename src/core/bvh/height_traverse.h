@@ -111,7 +111,7 @@ KERNEL_INLINE void search_cell(const HeightTree *tree, Tile cell, RaySearch *sea
                                    height_tree_vertex(tree, cell.column + i / 2, cell.row + i % 2));
         seen[i] = sheared_point(&search->ray, corners[i]);
     }
-    uint32_t first = 2 * (cell.row * (tree->columns - 1) + cell.column);
+    uint32_t first = cell_first_triangle(tree, cell.column, cell.row);
     for (uint32_t second = 0; second < 2; second++)
         if (may_cross(search, seen + second))
             search_try(search, corners + second, first + second);

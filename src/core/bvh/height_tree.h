@@ -26,7 +26,7 @@ typedef struct HeightTree {
     uint32_t columns, rows; // of samples
     double spacing_x, spacing_z, height_scale;
     float *samples;     // offsets from the frame's origin, before height_scale
-    HeightSpans *spans; // for each tile above level 0, whose spans come straight from the samples
+    HeightSpans *spans; // for each tile above level 0; at level 0 they are found from the samples
     size_t sample_count, span_count;
     size_t first_span[HEIGHT_LEVELS];
     int top_level; // where one tile covers the grid
@@ -65,13 +65,18 @@ static inline Vec3 height_tree_vertex(const HeightTree *tree, uint32_t column, u
     return vec3(column * tree->spacing_x, sample * tree->height_scale, row * tree->spacing_z);
 }
 
+// The index of a cell's first triangle. Its second has the next.
+static inline uint32_t cell_first_triangle(const HeightTree *tree, uint32_t column, uint32_t row) {
+    return 2 * (row * (tree->columns - 1) + column);
+}
+
 // One of the two triangles of a cell, wound to face up. Returns its index.
 static inline uint32_t height_tree_triangle(const HeightTree *tree, uint32_t column, uint32_t row,
                                             uint32_t second, Vec3 corners[3]) {
     corners[0] = height_tree_vertex(tree, column + second, row);
     corners[1] = height_tree_vertex(tree, column, row + 1);
     corners[2] = height_tree_vertex(tree, column + 1, row + second);
-    return 2 * (row * (tree->columns - 1) + column) + second;
+    return cell_first_triangle(tree, column, row) + second;
 }
 
 // The cell of a side that holds a position given in cells, or else the nearest.
