@@ -1,7 +1,9 @@
 -- No script can crash the host. These mean most under the sanitizers: scripts/test asan.
+local files = require "spec.support.files"
 local isolated = require "spec.support.safety.isolated"
 
 local it = isolated.is_available and it or pending
+local it_with_assimp = pcall(require, "thud.assimp") and it or pending
 
 local function trial(module, name)
   return isolated.spec("spec.support.safety." .. module, name)
@@ -15,6 +17,10 @@ describe("every function and method", function()
   describe("fails cleanly, leaks nothing and can be called again", function()
     it("when memory runs out at any allocation", trial("out_of_memory", "for_good"))
     it("when any one allocation fails", trial("out_of_memory", "once"))
+    if jit and os.getenv "THUD_FFI" ~= "0" then
+      it("when one fails on the fast path", trial("out_of_memory", "fast_path"))
+    end
+    it_with_assimp("when one fails on the way through Assimp", trial("assimp", "out_of_memory"))
   end)
 
   describe("leaves the world sound", function()
@@ -28,4 +34,27 @@ end)
 
 describe("thud.debug", function()
   it("refuses wrong arguments clearly, and answers extreme ones", trial("bad_arguments", "helpers"))
+end)
+
+describe("Assimp", function()
+  -- A sanitizer cannot start within such limits.
+  local it_limited = isolated.is_sanitized and pending or it_with_assimp
+
+  it_limited("leaves the host running when its own memory runs out", function()
+    local command = "ulimit -d %d; %s spec/support/safety/starved_script.lua 2>&1"
+    local kilobytes, has_starved = 2000, false
+    repeat
+      assert(kilobytes < 1e6, "the file never loaded")
+      local output, code = files.shell(command:format(kilobytes, files.lua))
+      local outcome = output:match "^decoding: (.*)"
+      if outcome then
+        local is_assimps = outcome:find "^%(x data%): Assimp c"
+        assert(code == 0, output)
+        assert(is_assimps or outcome:find "^not enough memory" or outcome == "whole\n", output)
+        has_starved = has_starved or is_assimps
+      end
+      kilobytes = math.floor(kilobytes * 1.3)
+    until outcome == "whole\n"
+    assert(has_starved, "Assimp never ran short")
+  end)
 end)

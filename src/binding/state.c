@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct State {
-    Allocator allocator;
+    Allocator allocator; // first, where spec/support/native/heap.c looks for it
     size_t reported_bytes;
 } State;
 

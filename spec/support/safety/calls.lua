@@ -16,9 +16,10 @@ end
 
 local faults
 
--- Runs `body` with a function that makes arguments, and removes the file that `save` wrote.
--- Then it raises, if `fail` was called.
-function calls.with_arguments(body)
+-- Runs `body` with a function that makes arguments, and with `...`. Then it removes the file that
+-- `save` wrote, and raises if `fail` was called.
+function calls.with_arguments(body, ...)
+  local rest = calls.pack(...)
   local scratch_path = os.tmpname()
   faults = {}
   local ok, message = xpcall(function()
@@ -26,7 +27,7 @@ function calls.with_arguments(body)
       manner = manner or {}
       manner.scratch_path = scratch_path
       return make_arguments(export, scene, random, manner)
-    end)
+    end, unpack(rest, 1, rest.n))
   end, debug.traceback)
   os.remove(scratch_path)
   faults[#faults + 1] = not ok and message or nil

@@ -4,6 +4,14 @@ local has_heap, heap = pcall(require, "spec.support.heap")
 
 local CHUNK = [[
 local module, name = ...
+if jit then -- There thud would take its memory from the C library, uncounted.
+  local heap, load_module = require "spec.support.heap", require
+  function require(wanted)
+    local loaded = load_module(wanted)
+    if wanted == "thud.core" or wanted == "thud.assimp" then heap.adopt() end
+    return loaded
+  end
+end
 local ok, message = xpcall(function() require(module)[name]() end, debug.traceback)
 if not ok then error(message, 0) end]]
 

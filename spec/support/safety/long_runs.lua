@@ -10,7 +10,7 @@ local IS_FULL = os.getenv "THUD_SOAK" == "full"
 local MOST_UNCOLLECTED = 40
 
 -- `make` leaves next to no Lua garbage, so only the C memory can wake the collector. Weak keys
--- count what it has not freed yet, on LuaJIT too, where thud's memory is not the state's.
+-- count what it has not freed yet.
 local function check_bounded(what, times, make)
   local uncollected, most = setmetatable({}, { __mode = "k" }), 0
   collectgarbage()
@@ -102,6 +102,7 @@ function trials.frames()
       if frame % 500 == 0 then
         collectgarbage()
         collectgarbage()
+        -- LuaJIT's heap also holds its traces, which come when they will.
         most = math.max(most, jit and world:stats().bytes or heap.usage())
       end
     end

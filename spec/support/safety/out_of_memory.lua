@@ -10,12 +10,23 @@ local trials = {}
 
 local scenes_made = 0
 
--- When LuaJIT compiles, and so allocates, differs from run to run.
-if jit then
-  jit.off()
-end
+local MOST_TRIES = 12
 
-local FOR_GOOD, MOST_TRIES = 1e9, 12
+-- How many requests in a row are refused, and whether only thud's own are.
+local FOR_GOOD, ONCE = { refused = 1e9 }, { refused = 1 }
+local C_FOR_GOOD, C_ONCE = { refused = 1e9, spares_lua = true }, { refused = 1, spares_lua = true }
+
+-- When LuaJIT compiles, and so allocates, differs from run to run. The fast path would step aside
+-- if it knew that the JIT is off.
+local function stop_compiling()
+  if jit then
+    jit.off()
+    jit.flush()
+    rawset(jit, "status", function()
+      return true
+    end)
+  end
+end
 
 -- So that the spec's own calls need no memory.
 local function grow_stack(depth)
@@ -26,10 +37,10 @@ local function finish(...)
   return heap.refuse(0, 0) > 0, calls.pack(...)
 end
 
-local function try_short_of_memory(export, scene, arguments, granted, refused)
+local function try_short_of_memory(export, scene, arguments, granted, shortage)
   scene:make_room_for_events()
   grow_stack(40)
-  heap.refuse(granted, refused)
+  heap.refuse(granted, shortage.refused, shortage.spares_lua)
   return finish(pcall(calls.perform, export, scene, arguments))
 end
 
@@ -41,7 +52,7 @@ local function failure_of(results)
 end
 
 -- Returns how many calls failed, or nil if this seed's arguments are refused anyway.
-local function sweep(export, seed, refused, make_arguments)
+local function sweep(make_arguments, export, seed, shortage, file)
   local function prepare()
     -- A collection for lack of memory runs no finalisers, so old scenes would pile up.
     scenes_made = scenes_made + 1
@@ -49,10 +60,10 @@ local function sweep(export, seed, refused, make_arguments)
       collectgarbage()
     end
     local scene = Scene.new(seed)
-    return scene, make_arguments(export, scene, new_random(seed))
+    return scene, make_arguments(export, scene, new_random(seed), { file = file })
   end
   local scene, arguments = prepare()
-  local _, clean = try_short_of_memory(export, scene, arguments, 0, 0)
+  local _, clean = try_short_of_memory(export, scene, arguments, 0, { refused = 0 })
   if failure_of(clean) then
     return nil
   end
@@ -60,7 +71,7 @@ local function sweep(export, seed, refused, make_arguments)
   local clean_scene, failures = scene, 0
   for granted = 0, math.huge do
     scene, arguments = prepare()
-    local was_refused, results = try_short_of_memory(export, scene, arguments, granted, refused)
+    local was_refused, results = try_short_of_memory(export, scene, arguments, granted, shortage)
     if not was_refused then
       return failures
     end
@@ -92,38 +103,55 @@ local function sweep(export, seed, refused, make_arguments)
 end
 
 -- Goes through the seeds until enough of them have given a call that is not refused anyway.
-local function sweep_some(export, wanted, refused, make_arguments)
+local function sweep_some(make_arguments, export, wanted, shortage, file)
   local failures = 0
   for seed = calls.SEED + 1, calls.SEED + MOST_TRIES * wanted do
-    local count = wanted > 0 and sweep(export, seed, refused, make_arguments)
+    local count = wanted > 0 and sweep(make_arguments, export, seed, shortage, file)
     wanted, failures = wanted - (count and 1 or 0), failures + (count or 0)
   end
   return failures
 end
 
-local function sweep_all(refused)
+local function check_enough(failures, least)
+  assert(failures > least, "too few calls failed for this to prove anything: " .. failures)
+end
+
+local function sweep_all(make_arguments, shortage)
+  stop_compiling()
   local failures = 0
-  calls.with_arguments(function(make_arguments)
-    for _, export in ipairs(exports) do
-      local wanted = ((export.class == "World" or export.class == "Mesh") and 3 or 1) * calls.EFFORT
-      for _, file in ipairs(calls.reads_files(export) and samples or { false }) do
-        failures = failures
-          + sweep_some(export, wanted, refused, function(_, scene, random)
-            return make_arguments(export, scene, random, { file = file })
-          end)
-      end
+  for _, export in ipairs(exports) do
+    local wanted = ((export.class == "World" or export.class == "Mesh") and 3 or 1) * calls.EFFORT
+    for _, file in ipairs(calls.reads_files(export) and samples or { false }) do
+      failures = failures + sweep_some(make_arguments, export, wanted, shortage, file)
     end
-  end)
-  assert(failures > 100, "too few calls failed for this to prove anything: " .. failures)
+  end
+  check_enough(failures, 100)
 end
 
 function trials.for_good()
-  sweep_all(FOR_GOOD)
+  calls.with_arguments(sweep_all, FOR_GOOD)
 end
 
--- Lua survives this by collecting and asking again, so it tests thud's own allocations.
+-- Lua, but not LuaJIT, survives this by collecting and asking again, which leaves thud's own.
 function trials.once()
-  sweep_all(1)
+  calls.with_arguments(sweep_all, ONCE)
+end
+
+-- A fast method that runs short hands the call to the C method, which must find nothing changed.
+local function sweep_fast_path(make_arguments)
+  jit.opt.start "hotloop=1"
+  local failures = 0
+  for _, export in ipairs(exports) do
+    if export.class == "World" and debug.getinfo(export.find()).what == "Lua" then
+      failures = failures + sweep_some(make_arguments, export, 12 * calls.EFFORT, C_FOR_GOOD)
+      sweep_some(make_arguments, export, 12 * calls.EFFORT, C_ONCE)
+    end
+  end
+  check_enough(failures, 20)
+end
+
+function trials.fast_path()
+  calls.with_arguments(sweep_fast_path)
 end
 
 return trials
