@@ -17,22 +17,10 @@ local function survive(mesh)
   assert(tally.fast > STEPS / 50, "too few steps were fast")
 end
 
-local function joined(meshes)
-  local vertices = {}
-  for _, mesh in ipairs(meshes) do
-    for _, triangle in ipairs(terrain.triangles(mesh)) do
-      for i = 1, 9 do
-        vertices[#vertices + 1] = triangle[i]
-      end
-    end
-  end
-  return thud.mesh(vertices)
-end
-
 describe("a random walk #soak", function()
   it("survives hills with loose triangles", function()
     local shards = thud.mesh(terrain.soup(new_random(SEED), 150, 12)):set_position(20, 0, 20)
-    survive(joined { thud.mesh(terrain.grid(41, 41, 1, terrain.hills)), shards })
+    survive(Stage.joined { thud.mesh(terrain.grid(41, 41, 1, terrain.hills)), shards })
   end)
 
   it("survives a yard of steps, ramps and low roofs", function()
@@ -47,7 +35,7 @@ describe("a random walk #soak", function()
         random:number(-18, 18)
       )
     end
-    survive(joined(pieces))
+    survive(Stage.joined(pieces))
   end)
 
   local it_with_models = models.it(it, pending)

@@ -45,6 +45,7 @@ function Soak:respawn()
     y = y - (drop or 0) + 0.3
     if drop and not self.body:set_position(x, y + HEIGHT / 2, z):intersects(self.mesh) then
       self.world:set_position("hero", x, y, z)
+      self.world:walk("hero", 0, 0, 0) -- if that was inside a wall, it comes out through a face
       self.grounded, self.speed, self.life = false, 0, STEPS_A_LIFE
       return
     end

@@ -41,6 +41,19 @@ function Stage.box_mesh(x0, y0, z0, x1, y1, z1)
   return thud.mesh(corners, BOX_INDICES)
 end
 
+-- One mesh of the triangles of several: all of them, or those that `keeps` accepts.
+function Stage.joined(meshes, keeps)
+  local vertices = {}
+  for _, mesh in ipairs(meshes) do
+    for _, triangle in ipairs(terrain.triangles(mesh)) do
+      for i = 1, (not keeps or keeps(triangle)) and 9 or 0 do
+        vertices[#vertices + 1] = triangle[i]
+      end
+    end
+  end
+  return thud.mesh(vertices)
+end
+
 -- `variant` may set up, body and material.
 function Stage.new(variant)
   variant = variant or {}
@@ -52,6 +65,12 @@ function Stage.new(variant)
     body = Stage.bodies[variant.body or "capsule"],
     material = variant.material or "solid",
   }, Stage)
+end
+
+function Stage.with_floor(variant)
+  local stage = Stage.new(variant)
+  stage:floor()
+  return stage
 end
 
 -- Calls `define(variant, name)` for each material and body, with each axis up.

@@ -5,8 +5,8 @@
 #include "move/gather.h"
 #include "shape/shape_convex.h"
 
-// Bounds the work of a step, however far it goes.
-enum { MAX_GATHERS = 16384 };
+// These bound the work of a step, however far it goes and whatever it starts in.
+enum { MAX_GATHERS = 16384, MAX_PROBES = 1 << 21 };
 
 // Following a steeper slope would turn a short step into a long climb.
 #define LEAST_GROUND_COSINE 0.02
@@ -25,6 +25,7 @@ Status body_begin(Body *body, World *world, ItemId id) {
     body->up = world_up(world);
     body->position = spot->position;
     body->was_grounded = move_ground(world, id) != NULL;
+    body->was_put = !(spot->flags & SPOT_SETTLED);
     convex_set_shape(&body->convex, &spot->form->shape);
 
     body->size = 2 * vec3_max_abs(aabb_half_extents(spot->form->extent));
@@ -39,6 +40,7 @@ Status body_begin(Body *body, World *world, ItemId id) {
     body->gathered = aabb_empty();
     body->carrier = NO_ITEM;
     body->gathers_left = MAX_GATHERS;
+    body->probes_left = MAX_PROBES;
     body->status = STATUS_OK;
     return STATUS_OK;
 }
@@ -73,16 +75,21 @@ bool body_raycast(Body *body, Vec3 origin, Vec3 direction, double max, ItemRayHi
     return body->status == STATUS_OK && hit->id;
 }
 
+bool body_sees(Body *body, Vec3 from, Vec3 to) {
+    Vec3 way = vec3_sub(to, from);
+    ItemRayHit hit;
+    return vec3_is_zero(way) ||
+           !body_raycast(body, from, vec3_normalize(way), vec3_length(way), &hit);
+}
+
 bool body_is_in_sight_of(Body *body, Vec3 start) {
     // While the body overlaps its old self, nothing can be between the two.
     Vec3 way = vec3_sub(body->position, start);
     if (vec3_length_squared(way) <= square(2 * body->convex.radius))
         return true;
-    double thickness, length = vec3_length(way);
+    double thickness;
     Vec3 middle = vec3_add(start, body_middle(body, &thickness));
-    ItemRayHit hit;
-    return length <= 2 * thickness ||
-           !body_raycast(body, middle, vec3_divide(way, length), length, &hit);
+    return vec3_length(way) <= 2 * thickness || body_sees(body, middle, vec3_add(middle, way));
 }
 
 void body_report(const Body *body, const Hit *hit, MoveResult *result) {

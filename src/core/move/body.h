@@ -23,11 +23,13 @@ typedef struct Body {
     double give;      // a cast may come this much nearer than the skin: 0 but while escaping
     double tolerance; // gaps that differ by less are the same
     double min_ground_cosine;
-    bool was_grounded; // so it has walked here, and was not put here
+    bool was_grounded;
+    bool was_put; // by a script, since its last move
 
     Aabb gathered;  // the walker holds every obstacle that meets this box
     ItemId carrier; // is no obstacle while it carries the body
     int gathers_left;
+    int64_t probes_left; // items and triangles that the search for a way out of a wall may test
 
     // The first failure. Every loop is capped, so the step runs on, and its result is dropped.
     Status status;
@@ -63,6 +65,14 @@ static inline bool body_can_walk_on(const Body *body, Vec3 normal) {
     return body_height_of(body, normal) >= body->min_ground_cosine;
 }
 
+// The cosine below which two normals point against each other.
+#define OPPOSED (-0.9)
+
+// Far more than rounding, and far less than any wall's thickness.
+static inline double body_hair(const Body *body) {
+    return max_of(body->size / 1024, 16 * body->tolerance);
+}
+
 // Whether it faces down by more than 45°.
 static inline bool body_is_under(const Body *body, Vec3 normal) {
     return body_height_of(body, normal) < -0.7071;
@@ -79,6 +89,9 @@ static inline Vec3 body_middle_now(const Body *body) {
 
 // A ray against what blocks the body.
 bool body_raycast(Body *body, Vec3 origin, Vec3 direction, double max, ItemRayHit *hit);
+
+// Whether nothing that blocks the body is between two points.
+bool body_sees(Body *body, Vec3 from, Vec3 to);
 
 // Whether its middle could have come straight here from where it was with the body at `start`.
 bool body_is_in_sight_of(Body *body, Vec3 start);

@@ -152,6 +152,14 @@ double obstacle_measure(Body *body, Obstacle *obstacle, Vec3 position) {
     return separation->gap;
 }
 
+bool has_overlap(Body *body) {
+    const Walker *walker = body->world->walker;
+    for (size_t i = 0; i < walker->obstacles.count; i++)
+        if (obstacle_overlaps(body, &walker->obstacles.items[i]))
+            return true;
+    return false;
+}
+
 Hit obstacle_hit(const Body *body, const Obstacle *obstacle) {
     const Separation *separation = &obstacle->separation;
     Vec3 highest =

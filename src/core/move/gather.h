@@ -39,6 +39,11 @@ bool gather(Body *body, Vec3 motion);
 // The same for the start of a step: the first part of `motion`, and all that a push may need.
 void gather_for_step(Body *body, Vec3 motion);
 
+static inline void body_put(Body *body, Vec3 position) {
+    body->position = position;
+    gather(body, vec3_splat(0));
+}
+
 // At most the gap with the body at `position`.
 ALWAYS_INLINE double obstacle_least_gap(const Obstacle *obstacle, Vec3 position) {
     const Separation *known = &obstacle->separation;
@@ -53,6 +58,13 @@ ALWAYS_INLINE bool obstacle_is_within(Body *body, Obstacle *obstacle, double gap
     return obstacle_least_gap(obstacle, body->position) < gap &&
            obstacle_measure(body, obstacle, body->position) < gap;
 }
+
+// Whether it is plainly inside the body's skin.
+ALWAYS_INLINE bool obstacle_overlaps(Body *body, Obstacle *obstacle) {
+    return obstacle_is_within(body, obstacle, body->skin - 2 * body->tolerance);
+}
+
+bool has_overlap(Body *body);
 
 // The separation is exact.
 Hit obstacle_hit(const Body *body, const Obstacle *obstacle);

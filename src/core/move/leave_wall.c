@@ -1,126 +1,166 @@
 #include "move/leave_wall.h"
 
-#include "shape/pairs.h"
+#include "move/push_out.h"
+#include "move/stand_clear.h"
+#include "move/wall_exit.h"
 
-enum { MAX_FACES_TRIED = 64 };
+enum { SCOUTS = 8 };
 
-// The cosine below which two normals point against each other.
-#define OPPOSED (-0.9)
+// The cosine above which two ways out are the same.
+#define SAME_WAY 0.9999
 
-typedef struct Face {
-    Vec3 outward;    // by its winding
-    double distance; // of its plane from the body's middle; positive if the middle is behind it
-} Face;
+// The nearest free place so far.
+typedef struct Search {
+    Body *body;
+    bool walks;
+    Vec3 start, best;
+    double skin, best_skin;
+    double distance; // INFINITY until there is one
+} Search;
 
-// All the way if there is room, so that the joints between a wall's pieces do not push it aside.
-static bool move_past(Body *body, Face face) {
-    body->position = vec3_add_scaled(body->position, face.outward, face.distance + body->skin);
-    double rest = convex_reach(&body->convex, vec3_negate(face.outward));
-    ItemRayHit hit;
-    if (!body_raycast(body, body_middle_now(body), face.outward, 2 * rest, &hit))
-        body->position = vec3_add_scaled(body->position, face.outward, rest);
-    return gather(body, vec3_splat(0));
+static void restart(const Search *search, Vec3 way) {
+    search->body->skin = search->skin;
+    body_put(search->body, vec3_add(search->start, way));
 }
 
-bool leave_thin_wall(Body *body, const Obstacle *nearer) {
-    const Walker *walker = body->world->walker;
-    if (nearer->triangle == NO_TRIANGLE)
-        return false;
-    double thickness;
-    Vec3 middle = vec3_add(body->position, body_middle(body, &thickness));
-    Vec3 inward = nearer->separation.normal;
-    double inside = vec3_dot(inward, vec3_sub(middle, nearer->separation.point));
-    for (size_t i = 0; i < walker->obstacles.count; i++) {
-        Obstacle *other = &walker->obstacles.items[i];
-        if (other->id != nearer->id || !obstacle_is_within(body, other, 0))
+// A later place has to be plainly nearer, so that rounding does not decide. One with a thinner skin
+// counts as farther than it is.
+static void offer_place(Search *search) {
+    Body *body = search->body;
+    double lost_skin = 1 - body->skin / search->skin;
+    double distance = vec3_distance(search->start, body->position) + lost_skin * body->size / 8;
+    if (distance < search->distance - search->skin &&
+        !is_in_wall(body, body_middle_now(body), LOOK_CLOSE)) {
+        search->distance = distance;
+        search->best = body->position;
+        search->best_skin = body->skin;
+    }
+}
+
+// On the face of a wall or of a joint, rounding would decide. So this looks a hair to each side.
+static bool find_point_in_wall(Body *body, Vec3 *point) {
+    Vec3 middle = body_middle_now(body),
+         nudge = vec3_scale(vec3(0.61, 0.43, 0.29), body_hair(body));
+    *point = vec3_add(middle, nudge);
+    if (is_in_wall(body, *point, LOOK_CLOSE))
+        return true;
+    *point = vec3_sub(middle, nudge);
+    return has_overlap(body) && is_in_wall(body, *point, LOOK_CLOSE);
+}
+
+// What is below the middle, or NO_ITEM. The underside of `mesh` is no ground: that is how the
+// inside of a wall looks, and all of a level that is wound inside out.
+static ItemId find_ground(Body *body, ItemId mesh) {
+    Vec3 middle = body_middle_now(body), down = vec3_negate(body->up);
+    ItemRayHit ground;
+    Shape storage;
+    if (!body_raycast(body, middle, down, INFINITY, &ground))
+        return NO_ITEM;
+    bool is_underside =
+        ground.id == mesh &&
+        meets_back_of_mesh(body, world_shape(body->world, mesh, &storage), middle, down);
+    return is_underside ? NO_ITEM : ground.id;
+}
+
+// With no ground outside it, a mesh is the whole level.
+static void try_exit(Search *search, Vec3 point, Vec3 direction) {
+    Body *body = search->body;
+    WallExit exit;
+    if (!find_wall_exit(body, point, direction, &exit) || vec3_length(exit.way) >= search->distance)
+        return;
+    restart(search, vec3_add_scaled(exit.way, direction, body_hair(body)));
+    if (stand_clear(body, search->start, search->walks) &&
+        (!exit.mesh || find_ground(body, exit.mesh)))
+        offer_place(search);
+}
+
+// Scouts go all round, and the faces where they come out give the straight ways.
+static void try_level_exits(Search *search, Vec3 point) {
+    Body *body = search->body;
+    Vec3 tried[SCOUTS];
+    int count = 0;
+    for (int turn = 0; turn < SCOUTS; turn++) {
+        WallExit scout;
+        if (!find_wall_exit(body, point, level_direction(body, turn, SCOUTS), &scout))
             continue;
-        const Separation *face = &other->separation;
-        double width = inside + vec3_dot(face->normal, vec3_sub(middle, face->point));
-        if (vec3_dot(face->normal, inward) < OPPOSED && inside >= 0 && width <= thickness)
-            return move_past(body, (Face){vec3_negate(inward), inside});
+        Vec3 direction = vec3_normalize(body_flatten(body, scout.outward));
+        bool is_new = !vec3_is_zero(direction);
+        for (int i = 0; i < count; i++)
+            is_new = is_new && vec3_dot(direction, tried[i]) < SAME_WAY;
+        if (is_new)
+            try_exit(search, point, tried[count++] = direction);
     }
-    return false;
 }
 
-static Face face_of(const Shape *mesh, const Obstacle *triangle, Vec3 middle) {
-    bool is_mirrored = mat3_determinant(&mesh->basis) < 0;
-    Vec3 outward = vec3_scale(obstacle_face_normal(triangle), is_mirrored ? -1 : 1);
-    return (Face){outward, vec3_dot(outward, vec3_sub(triangle->corners[0], middle))};
-}
-
-// Whether it is a triangle of a closed mesh that holds `middle`, and faces away from it.
-static bool is_inside_mesh(const Body *body, const Obstacle *obstacle, Vec3 middle) {
+// A level's outer wall is one sheet with nothing behind it, and a cliff is as wide as any room. A
+// body that straddles one belongs in front, if the same mesh gives it ground there and not here.
+static void try_crossing(Search *search) {
+    Body *body = search->body;
+    WallFace face;
+    if (!find_wall_face(body, &face))
+        return;
+    ItemId id = face.obstacle->id;
     Shape storage;
-    const Shape *mesh = world_shape(body->world, obstacle->id, &storage);
-    return obstacle->triangle != NO_TRIANGLE && face_of(mesh, obstacle, middle).distance >= 0 &&
-           shape_contains_point(mesh, middle);
+    const Shape *shape = world_shape(body->world, id, &storage);
+    Vec3 middle = body_middle_now(body), across = vec3_negate(face.away);
+    if (!meets_back_of_mesh(body, shape, middle, across) ||
+        (find_ground(body, id) && !is_sealed_in_mesh(body, shape, middle)))
+        return;
+    restart(search, vec3_scale(across, face.distance + body_hair(body)));
+    if (stand_clear(body, search->start, search->walks) && find_ground(body, id) == id)
+        offer_place(search);
 }
 
-// False unless it is a steep triangle that the body overlaps.
-static bool as_wall_face(Body *body, Obstacle *obstacle, Vec3 middle, Face *face) {
-    if (obstacle->triangle == NO_TRIANGLE || !obstacle_is_within(body, obstacle, -body->tolerance))
-        return false;
-    Shape storage;
-    *face = face_of(world_shape(body->world, obstacle->id, &storage), obstacle, middle);
-    return vec3_length_squared(body_flatten(body, face->outward)) > 0.5;
+static bool push_from_start(const Search *search) {
+    restart(search, vec3_splat(0));
+    return push_out(search->body, search->walks);
 }
 
-// Whether it is the joint between two pieces of one wall.
-static bool is_buried(Body *body, Face face, Vec3 middle) {
-    const Walker *walker = body->world->walker;
-    for (size_t i = 0; i < walker->obstacles.count; i++) {
-        Face other;
-        if (as_wall_face(body, &walker->obstacles.items[i], middle, &other) &&
-            vec3_dot(other.outward, face.outward) < OPPOSED && other.distance <= 0 &&
-            -other.distance <= face.distance + body->skin)
-            return true;
-    }
-    return false;
+static void search_from_inside(Search *search, Vec3 point) {
+    // A push that took the middle through no face has only found room inside a mesh's wall.
+    bool has_room = push_from_start(search);
+    if (has_room && !body_sees(search->body, point, body_middle_now(search->body)))
+        offer_place(search);
+    try_level_exits(search, point);
+    // A room that is the whole level has no way out at the sides, and its roof is none either.
+    if (!has_room || search->distance < INFINITY)
+        try_exit(search, point, search->body->up);
 }
 
-static bool is_back_of_wall(const Body *body, const Obstacle *obstacle, Face face, Vec3 middle) {
-    Shape storage;
-    const Shape *mesh = world_shape(body->world, obstacle->id, &storage);
-    Ray across = {middle, vec3_negate(face.outward),
-                  4 * body->form->radius - face.distance - body->skin};
-    RayHit hit;
-    return across.max > 0 && shape_raycast(mesh, &across, &hit) &&
-           is_inside_mesh(body, obstacle, middle);
+static void search_from_outside(Search *search) {
+    try_crossing(search);
+    if (search->distance < INFINITY)
+        return;
+    if (push_from_start(search))
+        offer_place(search);
+    restart(search, vec3_splat(0));
+    if (stand_clear(search->body, search->start, search->walks))
+        offer_place(search);
 }
 
-static bool has_ground_outside(Body *body, Face face, Vec3 middle) {
-    Vec3 outside = vec3_add_scaled(middle, face.outward, face.distance + body->skin);
-    ItemRayHit hit;
-    return body_raycast(body, outside, vec3_negate(body->up), INFINITY, &hit);
+static bool take_best(const Search *search) {
+    if (search->distance == INFINITY)
+        return push_from_start(search);
+    search->body->skin = search->best_skin;
+    body_put(search->body, search->best);
+    return true;
 }
 
-bool leave_closed_wall(Body *body) {
+bool leave_walls(Body *body, bool walks) {
     if (body->was_grounded)
-        return false;
-    const Walker *walker = body->world->walker;
-    Vec3 middle = body_middle_now(body);
-    Face nearest = {.distance = INFINITY};
-    bool is_in_wall = false;
-    int tries_left = MAX_FACES_TRIED;
-    for (size_t i = 0; i < walker->obstacles.count && tries_left > 0; i++) {
-        Obstacle *obstacle = &walker->obstacles.items[i];
-        Face face;
-        if (!as_wall_face(body, obstacle, middle, &face) || face.distance < 0)
-            continue;
-        tries_left--;
-        is_in_wall = is_in_wall || is_back_of_wall(body, obstacle, face, middle);
-        if (face.distance < nearest.distance && !is_buried(body, face, middle) &&
-            has_ground_outside(body, face, middle))
-            nearest = face;
-    }
-    return is_in_wall && nearest.distance < INFINITY && move_past(body, nearest);
-}
+        return push_out(body, walks);
+    bool overlaps = has_overlap(body);
+    if (!overlaps && !body->was_put)
+        return true;
+    Vec3 point;
+    bool is_buried = find_point_in_wall(body, &point);
+    if (!is_buried && !(overlaps && body->was_put))
+        return push_out(body, walks);
 
-bool leave_low_block(Body *body, const Obstacle *deepest) {
-    Vec3 middle = body_middle_now(body);
-    if (body->was_grounded || !is_inside_mesh(body, deepest, middle))
-        return false;
-    Shape storage;
-    Face top = face_of(world_shape(body->world, deepest->id, &storage), deepest, middle);
-    return body_can_walk_on(body, top.outward) && move_past(body, top);
+    Search search = {body, walks, body->position, .skin = body->skin, .distance = INFINITY};
+    if (is_buried)
+        search_from_inside(&search, point);
+    else
+        search_from_outside(&search);
+    return take_best(&search);
 }

@@ -1,7 +1,6 @@
 #include "move/push_out.h"
 
 #include "move/cast.h"
-#include "move/leave_wall.h"
 #include "move/solve.h"
 
 enum { MAX_ROUNDS = 8, MAX_EXITS = 8 };
@@ -22,7 +21,7 @@ static Overlaps find_overlaps(Body *body, bool walks) {
     Overlaps overlaps = {NULL, 0, 0};
     for (size_t i = 0; i < walker->obstacles.count; i++) {
         Obstacle *obstacle = &walker->obstacles.items[i];
-        if (!obstacle_is_within(body, obstacle, body->skin - 2 * body->tolerance))
+        if (!obstacle_overlaps(body, obstacle))
             continue;
         Vec3 normal = obstacle->separation.normal;
         double needed = body->skin - obstacle->separation.gap;
@@ -184,15 +183,10 @@ static bool clear_skin(Body *body, bool walks) {
     return false;
 }
 
-static void put(Body *body, Vec3 position) {
-    body->position = position;
-    gather(body, vec3_splat(0));
-}
-
 static bool clear_skin_or_stay(Body *body, bool walks) {
     Vec3 start = body->position;
     if (!clear_skin(body, walks)) {
-        put(body, start);
+        body_put(body, start);
         return false;
     }
     // Planes can ask for more than the curved truth does, so take back what was not needed.
@@ -200,17 +194,6 @@ static bool clear_skin_or_stay(Body *body, bool walks) {
     if (!vec3_equal(start, body->position))
         cast(body, vec3_sub(start, body->position), &hit);
     return true;
-}
-
-// Leaves a whole skin, or else the body as it was.
-static bool clear_all(Body *body, bool walks) {
-    Vec3 start = body->position;
-    if (leave_closed_wall(body)) {
-        if (clear_skin_or_stay(body, walks))
-            return true;
-        put(body, start);
-    }
-    return clear_skin_or_stay(body, walks);
 }
 
 static bool clear_thinner_skin(Body *body, bool walks) {
@@ -228,36 +211,36 @@ static bool clear_thinner_skin(Body *body, bool walks) {
     return false;
 }
 
-// The edges of the ground's triangles hold a body that was put in both the ground and a wall. So it
-// tries from a little higher, if no roof is near, and comes down again.
-static bool clear_from_above(Body *body, bool walks) {
-    double lift;
-    Vec3 start = body->position, middle = vec3_add(start, body_middle(body, &lift));
-    double headroom = convex_reach(&body->convex, body->up) + lift;
-    ItemRayHit roof;
-    if (body->was_grounded ||
-        (body_raycast(body, middle, body->up, headroom, &roof) && roof.hit.distance > 0))
-        return false;
-    put(body, vec3_add_scaled(start, body->up, lift));
-    if (!clear_all(body, walks)) {
-        put(body, start);
-        return false;
+// No gap as narrow as the body's radius is a room, whichever way its faces are wound. This takes
+// the middle out through the face that is `nearer`.
+static bool cross_thin_wall(Body *body, const Obstacle *nearer) {
+    const Walker *walker = body->world->walker;
+    double thickness;
+    Vec3 middle = vec3_add(body->position, body_middle(body, &thickness));
+    Vec3 inward = nearer->separation.normal;
+    double inside = vec3_dot(inward, vec3_sub(middle, nearer->separation.point));
+    for (size_t i = 0; i < walker->obstacles.count && inside >= 0; i++) {
+        Obstacle *other = &walker->obstacles.items[i];
+        if (other->id != nearer->id || !obstacle_is_within(body, other, 0))
+            continue;
+        const Separation *face = &other->separation;
+        double width = inside + vec3_dot(face->normal, vec3_sub(middle, face->point));
+        if (vec3_dot(face->normal, inward) < OPPOSED && width <= thickness) {
+            body_put(body, vec3_add_scaled(body->position, inward, -inside - body->skin));
+            return true;
+        }
     }
-    Hit hit;
-    cast(body, vec3_scale(body->up, -lift), &hit);
-    return true;
+    return false;
 }
 
 bool push_out(Body *body, bool walks) {
-    if (!find_overlaps(body, walks).deepest || clear_all(body, walks) ||
-        clear_thinner_skin(body, walks))
+    if (!has_overlap(body) || clear_skin_or_stay(body, walks) || clear_thinner_skin(body, walks))
         return true;
-
     Vec3 start = body->position;
     const Obstacle *deepest = find_overlaps(body, false).deepest;
-    if (deepest && (leave_thin_wall(body, deepest) || leave_low_block(body, deepest)) &&
+    if (deepest && deepest->triangle != NO_TRIANGLE && cross_thin_wall(body, deepest) &&
         clear_skin_or_stay(body, walks))
         return true;
-    put(body, start);
-    return clear_from_above(body, walks);
+    body_put(body, start);
+    return false;
 }

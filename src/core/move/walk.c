@@ -1,7 +1,7 @@
 #include "move/walk.h"
 
 #include "move/glide.h"
-#include "move/push_out.h"
+#include "move/leave_wall.h"
 #include "move/stride.h"
 
 // After this many, each stride is half as long again as the last, so any motion takes few.
@@ -72,7 +72,7 @@ Status world_walk(World *world, ItemId id, Vec3 motion, MoveResult *result) {
         ride(&body, &world->last_moves[id], &gait.met);
 
     gather_for_step(&body, motion);
-    if (!push_out(&body, true)) {
+    if (!leave_walls(&body, true)) {
         footing_here(&body, INFINITY, &gait.footing);
     } else {
         if (body_height_of(&body, motion) <= 0)
@@ -89,7 +89,7 @@ Status world_slide(World *world, ItemId id, Vec3 motion, MoveResult *result) {
     TRY(body_begin(&body, world, id));
     *result = (MoveResult){0};
     gather_for_step(&body, motion);
-    if (push_out(&body, false)) {
+    if (leave_walls(&body, false)) {
         Vec3 start = body.position;
         glide_freely(&body, motion, &start, result);
     }

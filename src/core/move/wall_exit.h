@@ -1,0 +1,20 @@
+// Follows a point out of the wall that it is in. A wall is any number of pieces that touch or
+// overlap, each a solid or the inside of a mesh's wall.
+#ifndef THUD_MOVE_WALL_EXIT_H
+#define THUD_MOVE_WALL_EXIT_H
+
+#include "move/mesh_wall.h"
+
+typedef struct WallExit {
+    Vec3 way;     // to just outside
+    Vec3 outward; // the normal of the last face
+    ItemId mesh;  // the last mesh that the way leaves, or NO_ITEM
+} WallExit;
+
+bool is_in_wall(Body *body, Vec3 point, Look look);
+
+// False if the wall is too long that way, or any other surface is in the way. It climbs from a
+// level `direction` as steeply as it must to stay above the ground.
+bool find_wall_exit(Body *body, Vec3 point, Vec3 direction, WallExit *exit);
+
+#endif
