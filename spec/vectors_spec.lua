@@ -61,6 +61,18 @@ describe("vec3", function()
     end
   end)
 
+  it("cannot be grown into NaN", function()
+    for method, arguments in pairs { cross = { { 1e12, -1e12, 0 } }, lerp = { vec3.zero, 1e12 } } do
+      local v = vec3(1, 2, 3)
+      check.raises("self: is so large", function()
+        for _ = 1, 40 do
+          v = v[method](v, arguments[1], arguments[2])
+        end
+      end)
+      assert.is_true(v:length() < math.huge)
+    end
+  end)
+
   it("is changed by its fields and by set", function()
     local v = vec3()
     v.x, v.y, v.z = 1, 2, 3

@@ -24,6 +24,16 @@ static int push_number(lua_State *L, double number) {
     return 1;
 }
 
+// Beyond this, the squares in a vector's length could overflow.
+#define MAX_COMPONENT 1e150
+
+// For a method that can enlarge `self`, which calls in a row would otherwise take to NaN.
+static int push_enlarged(lua_State *L, Vec3 result) {
+    if (vec3_max_abs(result) > MAX_COMPONENT)
+        raise_at(L, (Place){1, "self"}, "is so large that the result would be beyond 1e150");
+    return push_vec3(L, result);
+}
+
 static int construct(lua_State *L) {
     Args args = args_begin(L, 1);
     return push_vec3(L, args.count == 0 ? vec3_splat(0) : args_point(&args, "vector"));
@@ -120,7 +130,7 @@ static int dot(lua_State *L) {
 
 static int cross(lua_State *L) {
     Vec3 self = self_vector(L)->value;
-    return push_vec3(L, vec3_cross(self, other_point(L, "other")));
+    return push_enlarged(L, vec3_cross(self, other_point(L, "other")));
 }
 
 // Unlike acos, this is precise near 0 and pi. Adding zero keeps a -0 from giving pi.
@@ -134,7 +144,7 @@ static int lerp(lua_State *L) {
     Args args = args_begin(L, 2);
     Vec3 other = args_point(&args, "other");
     double t = args_number(&args, "t", NUMBER_COORDINATE);
-    return push_vec3(L, t == 1 ? other : vec3_lerp(self, other, t));
+    return push_enlarged(L, t == 1 ? other : vec3_lerp(self, other, t));
 }
 
 // The part of `v` along `onto`. Taking no square root keeps simple cases exact.
