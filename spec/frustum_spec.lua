@@ -124,6 +124,30 @@ describe("a frustum", function()
     check.raises("width: must be positive", frustum.ray, frustum, 0, 0, 0, 1)
   end)
 
+  it("raises if reading its options calls it again without end", function()
+    local frustum, call = square_camera(10), nil
+    local options = setmetatable({}, {
+      __index = function()
+        call()
+      end,
+    })
+    local matrix = { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1.2, -2.2, 0, 0, -1, 0 }
+    for _, each in ipairs {
+      function()
+        thud.frustum { position = options }
+      end,
+      function()
+        frustum:set(options)
+      end,
+      function()
+        from_matrix(matrix, options)
+      end,
+    } do
+      call = each
+      check.raises("stack overflow", call)
+    end
+  end)
+
   it("makes no garbage", function()
     local frustum, options = square_camera(10), { position = vec3() }
     local box = thud.aabb(11, -1, -20, 30, 1, -5)

@@ -17,11 +17,6 @@ static FrustumObject *self_frustum(lua_State *L) {
     return value_object(L, 1, (Place){1, "self"}, &frustum_type);
 }
 
-static int push_frustum(lua_State *L, FrustumObject value) {
-    *(FrustumObject *)object_push(L, &frustum_type) = value;
-    return 1;
-}
-
 static double checked_spread(lua_State *L, Place place, double value) {
     if (value < MIN_SPREAD)
         raise_at(L, place, "must be at least 1e-12, got %g", value);
@@ -49,57 +44,56 @@ static void read_lens(const Options *options, Camera *camera) {
                  camera->far_depth, camera->near_depth);
 }
 
-// Returns `object` with the options of argument `index` applied.
-static FrustumObject with_camera_options(lua_State *L, int index, FrustumObject object) {
+// Applies the options of argument `index`.
+static void read_viewpoint(lua_State *L, int index, Viewpoint *viewpoint) {
     static const char *const keys[] = {"position", "target", "up",  "fov",
                                        "aspect",   "near",   "far", NULL};
     Args args = args_begin(L, index);
     Options options = args_options(&args, "options", keys);
-    Camera *camera = &object.camera;
+    Camera *camera = &viewpoint->camera;
     camera->position = options_point(&options, "position", camera->position);
     Place target = options_place(&options, "target");
     if (options_push(&options, target.name)) {
-        object.target = value_point(L, -1, target);
-        object.has_target = true;
+        viewpoint->target = value_point(L, -1, target);
+        viewpoint->has_target = true;
     }
-    if (object.has_target) {
-        if (vec3_equal(object.target, camera->position))
+    if (viewpoint->has_target) {
+        if (vec3_equal(viewpoint->target, camera->position))
             raise_at(L, target, "must differ from position");
-        camera->forward = vec3_normalize(vec3_sub(object.target, camera->position));
+        camera->forward = vec3_normalize(vec3_sub(viewpoint->target, camera->position));
     }
     Place up = options_place(&options, "up");
     if (options_push(&options, up.name))
         camera->up = unit_direction(L, up, value_point(L, -1, up));
     read_lens(&options, camera);
-    object.frustum = frustum_from_camera(camera);
-    return object;
+}
+
+// A Frustum is big, so it stays out of the frames that read arguments: a metamethod that calls them
+// without end would overflow the C stack before LuaJIT's own.
+static NEVER_INLINE void look_from(FrustumObject *object, const Viewpoint *viewpoint) {
+    object->viewpoint = *viewpoint;
+    object->frustum = frustum_from_camera(&viewpoint->camera);
 }
 
 static int construct(lua_State *L) {
-    FrustumObject defaults = {.object = {&frustum_type},
-                              .camera = {.forward = {0, 0, -1},
-                                         .up = {0, 1, 0},
-                                         .fov = PI / 3,
-                                         .aspect = 1,
-                                         .near_depth = 0.1,
-                                         .far_depth = 1000}};
-    return push_frustum(L, with_camera_options(L, 1, defaults));
+    Viewpoint viewpoint = {.camera = {.forward = {0, 0, -1},
+                                      .up = {0, 1, 0},
+                                      .fov = PI / 3,
+                                      .aspect = 1,
+                                      .near_depth = 0.1,
+                                      .far_depth = 1000}};
+    read_viewpoint(L, 1, &viewpoint);
+    look_from(object_push(L, &frustum_type), &viewpoint);
+    return 1;
 }
 
 static int set(lua_State *L) {
     FrustumObject *self = self_frustum(L);
-    *self = with_camera_options(L, 2, *self);
+    Viewpoint viewpoint = self->viewpoint;
+    read_viewpoint(L, 2, &viewpoint);
+    look_from(self, &viewpoint);
     lua_settop(L, 1);
     return 1;
-}
-
-static Mat4 product_of(const Mat4 *left, const Mat4 *right) {
-    Mat4 product = {{{0}}};
-    for (int row = 0; row < 4; row++)
-        for (int column = 0; column < 4; column++)
-            for (int i = 0; i < 4; i++)
-                product.rows[row][column] += left->rows[row][i] * right->rows[i][column];
-    return product;
 }
 
 static Frustum checked_frustum(lua_State *L, Place place, const Mat4 *matrix, DepthRange depth) {
@@ -108,6 +102,26 @@ static Frustum checked_frustum(lua_State *L, Place place, const Mat4 *matrix, De
     if (refusal)
         raise_at(L, place, "%s", refusal);
     return frustum;
+}
+
+typedef enum YAxis { Y_UP, Y_DOWN, Y_UNKNOWN } YAxis;
+
+// Out of line, as look_from is.
+static NEVER_INLINE int push_from_matrix(lua_State *L, Place place, Mat4 *matrix, DepthRange depth,
+                                         YAxis y_axis) {
+    Frustum frustum = checked_frustum(L, place, matrix, depth);
+    // A perspective matrix that seems to mirror the world is one whose y runs down, as LÖVR's does.
+    if (y_axis == Y_UNKNOWN && frustum.is_perspective && frustum_is_mirrored(&frustum))
+        y_axis = Y_DOWN;
+    if (y_axis == Y_DOWN) {
+        for (int column = 0; column < 4; column++)
+            matrix->rows[1][column] = -matrix->rows[1][column];
+        frustum = checked_frustum(L, place, matrix, depth);
+    }
+    FrustumObject *object = object_push(L, &frustum_type);
+    object->frustum = frustum;
+    object->viewpoint.camera = frustum_camera(&frustum);
+    return 1;
 }
 
 static int from_matrix(lua_State *L) {
@@ -122,19 +136,12 @@ static int from_matrix(lua_State *L) {
     Mat4 matrix = value_matrix(L, place.argument, place, is_by_column);
     if (options_push(&options, "view")) {
         Mat4 view = value_matrix(L, -1, options_place(&options, "view"), is_by_column);
-        matrix = product_of(&matrix, &view);
+        matrix = mat4_mul(&matrix, &view);
     }
-    Frustum frustum = checked_frustum(L, place, &matrix, depth);
-    // A perspective matrix that seems to mirror the world is one whose y runs down, as LÖVR's does.
-    if (options_boolean(&options, "y_down",
-                        frustum.is_perspective && frustum_is_mirrored(&frustum))) {
-        for (int column = 0; column < 4; column++)
-            matrix.rows[1][column] = -matrix.rows[1][column];
-        frustum = checked_frustum(L, place, &matrix, depth);
-    }
-    return push_frustum(L, (FrustumObject){.object = {&frustum_type},
-                                           .frustum = frustum,
-                                           .camera = frustum_camera(&frustum)});
+    YAxis y_axis = Y_UNKNOWN;
+    if (options_push(&options, "y_down"))
+        y_axis = value_boolean(L, -1, options_place(&options, "y_down")) ? Y_DOWN : Y_UP;
+    return push_from_matrix(L, place, &matrix, depth, y_axis);
 }
 
 static int contains(lua_State *L) {

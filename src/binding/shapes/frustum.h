@@ -4,12 +4,16 @@
 #include "binding/object.h"
 #include "shape/frustum.h"
 
+typedef struct Viewpoint {
+    Camera camera;
+    Vec3 target;     // which the camera keeps facing as it moves
+    bool has_target; // if not, it keeps its direction
+} Viewpoint;
+
 typedef struct FrustumObject {
     Object object;
     Frustum frustum;
-    Camera camera;   // what `set` starts from
-    Vec3 target;     // which the camera keeps facing as it moves
-    bool has_target; // if not, it keeps its direction
+    Viewpoint viewpoint; // what `set` starts from
 } FrustumObject;
 
 extern const ObjectType frustum_type;

@@ -74,6 +74,15 @@ Frustum frustum_from_camera(const Camera *camera) {
     return frustum;
 }
 
+Mat4 mat4_mul(const Mat4 *left, const Mat4 *right) {
+    Mat4 product = {{{0}}};
+    for (int row = 0; row < 4; row++)
+        for (int column = 0; column < 4; column++)
+            for (int i = 0; i < 4; i++)
+                product.rows[row][column] += left->rows[row][i] * right->rows[i][column];
+    return product;
+}
+
 // A row of a matrix, as the function vector · p + constant.
 typedef struct Row {
     Vec3 vector;

@@ -18,6 +18,9 @@ typedef struct Mat4 {
     double rows[4][4];
 } Mat4;
 
+// Applies `right` first.
+Mat4 mat4_mul(const Mat4 *left, const Mat4 *right);
+
 // The clip-space depths of the near and far planes: -1 and 1, 0 and 1, or 1 and 0.
 typedef enum DepthRange { DEPTH_GL, DEPTH_ZERO_TO_ONE, DEPTH_REVERSED } DepthRange;
 
