@@ -5,10 +5,6 @@
 #include "binding/results.h"
 #include "binding/shapes/frustum.h"
 #include "binding/shapes/shape.h"
-#include "binding/state.h"
-#include "shape/crossings.h"
-
-enum { USUAL_CROSSINGS = 64 };
 
 static const char convex_kinds[] = "a sphere, box, capsule or hull";
 
@@ -89,54 +85,10 @@ static int sweep(lua_State *L) {
     return 8;
 }
 
-// Pushes the buffer that it returns.
-static const RayCrossing *find_crossings(lua_State *L, const Ray *ray, size_t *count) {
-    for (size_t capacity = USUAL_CROSSINGS;; capacity = 2 * *count) {
-        RayCrossing *crossings = scratch_push(L, capacity, sizeof *crossings);
-        const Shape *shape = self_shape(L);
-        if (shape->kind->family != FAMILY_SURFACE)
-            raise_expected(L, (Place){1, "self"}, 1, "a mesh or heightfield");
-        *count = surface_raycast_all(shape, ray, crossings, capacity);
-        if (*count <= capacity)
-            return crossings;
-        scratch_keep(L, -1);
-        lua_pop(L, 1);
-    }
-}
-
-static int raycast_all(lua_State *L) {
-    Args args = args_begin(L, 2);
-    Ray ray = args_ray(&args);
-    List distances = list_begin(L, args_out(&args, "out"));
-    Place place = {args.next, "triangles"};
-    bool wants_triangles = args_type(&args) > LUA_TNIL;
-    List triangles = list_begin(L, wants_triangles ? args_out(&args, place.name) : 0);
-    if (wants_triangles && lua_rawequal(L, distances.index, triangles.index))
-        raise_at(L, place, "must not be the same table as out");
-
-    size_t count;
-    const RayCrossing *crossings = find_crossings(L, &ray, &count);
-    for (size_t i = 0; i < count; i++) {
-        list_add_number(&distances, crossings[i].distance);
-        if (wants_triangles) {
-            push_triangle(L, crossings[i].triangle);
-            list_add(&triangles);
-        }
-    }
-    scratch_keep(L, -1);
-    list_finish(&distances, count);
-    if (!wants_triangles)
-        return 2;
-    list_trim(&triangles);
-    lua_pushvalue(L, triangles.index);
-    return 3;
-}
-
 const luaL_Reg shape_pair_methods[] = {{"intersects", intersects},
                                        {"contains", contains},
                                        {"contact", contact},
                                        {"distance", distance},
                                        {"sweep", sweep},
-                                       {"raycast_all", raycast_all},
                                        {"closest_point", closest_point},
                                        {NULL, NULL}};

@@ -7,6 +7,9 @@
 #include "binding/shapes/shape.h"
 #include "binding/state.h"
 #include "binding/vertices.h"
+#include "shape/crossings.h"
+
+enum { USUAL_CROSSINGS = 64 };
 
 static int raycast(lua_State *L) {
     const Shape *shape = self_shape(L);
@@ -69,5 +72,51 @@ static int raycast_many(lua_State *L) {
     return list_finish(&list, hit_count);
 }
 
-const luaL_Reg shape_ray_methods[] = {
-    {"raycast", raycast}, {"raycast_many", raycast_many}, {"height_at", height_at}, {NULL, NULL}};
+// Pushes the buffer that it returns.
+static const RayCrossing *find_crossings(lua_State *L, const Ray *ray, size_t *count) {
+    for (size_t capacity = USUAL_CROSSINGS;; capacity = 2 * *count) {
+        RayCrossing *crossings = scratch_push(L, capacity, sizeof *crossings);
+        const Shape *shape = self_shape(L);
+        if (shape->kind->family != FAMILY_SURFACE)
+            raise_expected(L, (Place){1, "self"}, 1, "a mesh or heightfield");
+        *count = surface_raycast_all(shape, ray, crossings, capacity);
+        if (*count <= capacity)
+            return crossings;
+        scratch_keep(L, -1);
+        lua_pop(L, 1);
+    }
+}
+
+static int raycast_all(lua_State *L) {
+    Args args = args_begin(L, 2);
+    Ray ray = args_ray(&args);
+    List distances = list_begin(L, args_out(&args, "out"));
+    Place place = {args.next, "triangles"};
+    bool wants_triangles = args_type(&args) > LUA_TNIL;
+    List triangles = list_begin(L, wants_triangles ? args_out(&args, place.name) : 0);
+    if (wants_triangles && lua_rawequal(L, distances.index, triangles.index))
+        raise_at(L, place, "must not be the same table as out");
+
+    size_t count;
+    const RayCrossing *crossings = find_crossings(L, &ray, &count);
+    for (size_t i = 0; i < count; i++) {
+        list_add_number(&distances, crossings[i].distance);
+        if (wants_triangles) {
+            push_triangle(L, crossings[i].triangle);
+            list_add(&triangles);
+        }
+    }
+    scratch_keep(L, -1);
+    list_finish(&distances, count);
+    if (!wants_triangles)
+        return 2;
+    list_trim(&triangles);
+    lua_pushvalue(L, triangles.index);
+    return 3;
+}
+
+const luaL_Reg shape_ray_methods[] = {{"raycast", raycast},
+                                      {"raycast_many", raycast_many},
+                                      {"raycast_all", raycast_all},
+                                      {"height_at", height_at},
+                                      {NULL, NULL}};
