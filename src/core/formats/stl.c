@@ -22,7 +22,7 @@ static Status weld(Source *source, Model *model) {
     Vec3 *vertices = model->vertices.items;
     uint32_t kept = 0;
     for (size_t i = 0; i < corners; i++) {
-        Vec3 point = vec3_add(vertices[i], vec3_splat(0)); // -0 becomes 0
+        Vec3 point = vec3_without_negative_zero(vertices[i]);
         uint32_t *slot = slots + hash_point(point) % (corners * 2), *last = slot + MAX_PROBES;
         while (slot < last && *slot && !vec3_equal(vertices[*slot - 1], point))
             slot++;

@@ -5,11 +5,11 @@
 #include "math/aabb.h"
 #include "math/ray.h"
 
-// Records a hit on a solid, unless it is beyond the ray's end. Adding zero turns -0 into 0.
+// Records a hit on a solid, unless it is beyond the ray's end.
 static inline bool ray_enters_solid(const Ray *ray, double distance, Vec3 normal, RayHit *hit) {
     if (!(distance <= ray->max && distance < INFINITY))
         return false;
-    *hit = (RayHit){max_of(distance, 0), vec3_add(normal, vec3_splat(0)), NO_TRIANGLE};
+    *hit = (RayHit){max_of(distance, 0), vec3_without_negative_zero(normal), NO_TRIANGLE};
     return true;
 }
 

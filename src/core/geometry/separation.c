@@ -185,8 +185,7 @@ bool separation_at(const Convex *a, const Convex *b, Vec3 offset, double limit, 
         found = separation_reversed(&found);
         found.point = vec3_add(found.point, offset);
     }
-    // Adding zero turns -0 into 0.
-    *separation = (Separation){found.gap - radii, vec3_add(found.normal, vec3_splat(0)),
+    *separation = (Separation){found.gap - radii, vec3_without_negative_zero(found.normal),
                                vec3_add_scaled(found.point, found.normal, b->radius)};
     return true;
 }

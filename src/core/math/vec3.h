@@ -48,6 +48,11 @@ static inline Vec3 vec3_negate(Vec3 v) {
     return vec3(0 - v.x, 0 - v.y, 0 - v.z);
 }
 
+// Adding zero turns -0 into 0, and changes nothing else.
+static inline Vec3 vec3_without_negative_zero(Vec3 v) {
+    return vec3_add(v, vec3_splat(0));
+}
+
 static inline Vec3 vec3_add_scaled(Vec3 a, Vec3 b, double factor) {
     return vec3_add(a, vec3_scale(b, factor));
 }

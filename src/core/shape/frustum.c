@@ -171,7 +171,7 @@ Camera frustum_camera(const Frustum *frustum) {
 
 Ray frustum_ray(const Frustum *frustum, double x, double y) {
     return (Ray){vec3_add(frustum->origin, picture_point(frustum, x, y, 0)),
-                 vec3_normalize(vec3_add(picture_step(frustum, x, y), vec3_splat(0))), INFINITY};
+                 vec3_normalize(vec3_without_negative_zero(picture_step(frustum, x, y))), INFINITY};
 }
 
 bool frustum_project(const Frustum *frustum, Vec3 point, double *x, double *y) {

@@ -6,12 +6,12 @@ enum { GRID_REACH = 5 };
 
 Shape plane_shape(Vec3 point, Vec3 unit_normal) {
     Shape shape = shape_begin(&plane_kind, point);
-    shape.extent = shape.rest_extent = vec3_add(unit_normal, vec3_splat(0)); // no -0
+    shape.extent = shape.rest_extent = vec3_without_negative_zero(unit_normal);
     return shape;
 }
 
 static void plane_refresh(Shape *shape) {
-    shape->extent = vec3_add(mat3_apply(&shape->basis, shape->rest_extent), vec3_splat(0));
+    shape->extent = vec3_without_negative_zero(mat3_apply(&shape->basis, shape->rest_extent));
 }
 
 static Aabb plane_bounds(const Shape *shape) {

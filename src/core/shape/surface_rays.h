@@ -21,8 +21,7 @@ ALWAYS_INLINE Vec3 normal_to_world(const Shape *shape, Vec3 normal, Vec3 directi
     if (UNLIKELY(!(length_squared > 1e-290)))
         return vec3_negate(direction);
     double length = copysign(sqrt(length_squared), -vec3_dot(normal, direction));
-    // Adding zero turns -0 into 0.
-    return vec3_add(vec3_divide(normal, length), vec3_splat(0));
+    return vec3_without_negative_zero(vec3_divide(normal, length));
 }
 
 #endif
