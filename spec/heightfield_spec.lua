@@ -1,6 +1,6 @@
 local thud = require "thud"
 local check = require "spec.support.check"
-local seeded = require "spec.support.random"
+local new_random = require "spec.support.random"
 local terrain = require "spec.support.terrain"
 
 -- Heights that float32 holds exactly, so that a mesh has the very same triangles.
@@ -26,12 +26,10 @@ local function check_same_rays(field, mesh, random, count)
     assert(expected[8] == actual[8], "the heightfield hit another triangle than its mesh")
     check.all_near(expected, actual, 1e-8)
     hits = hits + (expected[1] and 1 or 0)
-    expected, actual =
-      { mesh:height_at(origin.x, origin.z) }, { field:height_at(origin.x, origin.z) }
-    assert(#expected == #actual, "only one of them has a height here")
-    check.all_near(expected, actual, 1e-8)
+    local x, z = origin.x, origin.z
+    check.same_results({ mesh:height_at(x, z) }, { field:height_at(x, z) }, 1e-8)
   end
-  return hits
+  assert(hits > count / 50, "too few rays hit to tell")
 end
 
 describe("a heightfield", function()
@@ -97,7 +95,7 @@ describe("a heightfield", function()
   end)
 
   it("answers as its mesh does, at any size and in any pose", function()
-    local random = seeded(1)
+    local random = new_random(1)
     for _, size in ipairs { { 2, 2 }, { 5, 17 }, { 18, 6 }, { 70, 67 }, { 300, 2 } } do
       local scale = random:pick { 1, -2 }
       local field = thud.heightfield {
@@ -110,7 +108,7 @@ describe("a heightfield", function()
       local mesh = thud.mesh(terrain.grid(size[1], size[2], 0.5, function(x, z)
         return rough(x, z) * scale
       end))
-      assert.is_true(check_same_rays(field, mesh, random, 1000) > 20)
+      check_same_rays(field, mesh, random, 1000)
       local rotation = { random:rotation() }
       for _, shape in ipairs { field, mesh } do
         shape:set_position(1e5, 3, -7):set_rotation(rotation):set_scale(2, -1, 3)
@@ -124,14 +122,17 @@ describe("a heightfield", function()
     local mesh = thud.mesh(terrain.grid(7, 6, 1, rough))
     for x = 0, 6, 0.5 do
       for z = 0, 5, 0.5 do
-        check.all_near({ mesh:height_at(x, z) }, { field:height_at(x, z) })
-        check.all_near({ mesh:raycast(x, 9, z, 0, -1, 0) }, { field:raycast(x, 9, z, 0, -1, 0) })
+        check.same_results({ mesh:height_at(x, z) }, { field:height_at(x, z) })
+        check.same_results(
+          { mesh:raycast(x, 9, z, 0, -1, 0) },
+          { field:raycast(x, 9, z, 0, -1, 0) }
+        )
       end
     end
   end)
 
   it("follows set_height up and down, and leaves its clones as they were", function()
-    local random = seeded(2)
+    local random = new_random(2)
     local field = thud.heightfield { heights = rough, columns = 67, rows = 20 }
     local clone, vertices, indices = field:clone(), terrain.grid(67, 20, 1, rough)
     local original = thud.mesh(vertices, indices)

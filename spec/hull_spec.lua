@@ -41,10 +41,8 @@ describe("a hull", function()
       obb:set_scale(scale):set_rotation(rotation)
       local origin = vec3(random:point(random:pick { 3, 10, 1e5 }))
       local direction = vec3(random:point(3)) - origin
-      local expected, actual =
-        { obb:raycast(origin, direction) }, { hull:raycast(origin, direction) }
-      assert(#expected == #actual)
-      check.all_near(expected, actual, 1e-7)
+      local ray = thud.ray(origin, direction)
+      check.same_results({ obb:raycast(ray) }, { hull:raycast(ray) }, 1e-7)
       local ball = thud.sphere(vec3(random:point(1)), random:number())
       assert(obb:contains(ball) == hull:contains(ball))
     end

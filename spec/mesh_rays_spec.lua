@@ -1,6 +1,6 @@
 local thud = require "thud"
 local check = require "spec.support.check"
-local seeded = require "spec.support.random"
+local new_random = require "spec.support.random"
 local terrain = require "spec.support.terrain"
 
 local function square()
@@ -118,7 +118,7 @@ describe("a ray at a mesh #kernel", function()
   end)
 
   it("equals brute force, in any pose", function()
-    local random = seeded(2)
+    local random = new_random(2)
     for _, mesh in ipairs {
       thud.mesh(terrain.soup(random, 7, 4)),
       thud.mesh(terrain.soup(random, 300, 10)),
@@ -131,7 +131,7 @@ describe("a ray at a mesh #kernel", function()
   end)
 
   it("finds in a big mesh, within a short max, what it finds with none", function()
-    local random = seeded(9)
+    local random = new_random(9)
     for _, mesh in ipairs {
       thud.mesh(terrain.grid(140, 140, 0.5, terrain.hills)):set_position(-32, 0, -32),
       thud.mesh(terrain.soup(random, 24000, 30)),
@@ -153,18 +153,24 @@ describe("a ray at a mesh #kernel", function()
 
   it("is never lost at a terrain's vertices and edges", function()
     local vertices, indices = terrain.grid(65, 65, 0.7, terrain.hills)
-    assert.equal(0, count_lost(thud.mesh(vertices, indices), vertices, indices, seeded(3), 200000))
+    assert.equal(
+      0,
+      count_lost(thud.mesh(vertices, indices), vertices, indices, new_random(3), 200000)
+    )
     local field =
       thud.heightfield { heights = terrain.hills, columns = 65, rows = 65, spacing = 0.7 }
-    assert.equal(0, count_lost(field, vertices, indices, seeded(4), 50000))
+    assert.equal(0, count_lost(field, vertices, indices, new_random(4), 50000))
     for _, vertex in ipairs(vertices) do
       vertex[1], vertex[2], vertex[3] = vertex[1] + 4e6, vertex[2] - 1e6, vertex[3] - 7e6
     end
-    assert.equal(0, count_lost(thud.mesh(vertices, indices), vertices, indices, seeded(5), 50000))
+    assert.equal(
+      0,
+      count_lost(thud.mesh(vertices, indices), vertices, indices, new_random(5), 50000)
+    )
   end)
 
   it("does not slip through a T-junction", function()
-    local random = seeded(6)
+    local random = new_random(6)
     local mesh = thud.mesh {
       { 0, 0, 0 },
       { 3, 0.3, 0.9 },
@@ -195,7 +201,7 @@ end)
 
 describe("height_at #kernel", function()
   it("answers on the very top and border of a ramp, wherever float32 rounds them", function()
-    local random = seeded(8)
+    local random = new_random(8)
     for _ = 1, 300 do
       local width, top = random:number(0.1, 9), random:number(0.1, 9)
       local ramp = thud.mesh { 0, 0, 0, width, top, -1, width, top, 1 }
@@ -219,7 +225,7 @@ end)
 
 describe("raycast_many #kernel #threads", function()
   it("gives what raycast gives, on any number of threads", function()
-    local random, origins, directions = seeded(7), {}, {}
+    local random, origins, directions = new_random(7), {}, {}
     for i = 1, 3000 do
       origins[i] = { random:number(-5, 35), random:number(-5, 9), random:number(-5, 35) }
       directions[i] = { random:point(2) }

@@ -1,6 +1,6 @@
 local thud = require "thud"
 local check = require "spec.support.check"
-local seeded = require "spec.support.random"
+local new_random = require "spec.support.random"
 local terrain = require "spec.support.terrain"
 
 local SQUARE = { -5, -5, 0, 5, -5, 0, 5, 5, 0, -5, 5, 0 }
@@ -65,7 +65,7 @@ describe("a mesh", function()
   end)
 
   it("refits to new vertices, and leaves its clones as they were", function()
-    local random = seeded(1)
+    local random = new_random(1)
     local mesh = thud.mesh(terrain.soup(random, 100, 10))
     local clone, before = mesh:clone(), terrain.triangles(mesh)
     local moved = terrain.soup(random, 100, 3)

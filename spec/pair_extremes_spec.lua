@@ -1,4 +1,4 @@
--- Poses and sizes at which rounding decides. THUD_ROUNDS multiplies the number of seeds.
+-- Poses and sizes at which rounding decides.
 local bodies = require "spec.support.bodies"
 local check = require "spec.support.check"
 local new_random = require "spec.support.random"
@@ -6,7 +6,7 @@ local terrain = require "spec.support.terrain"
 local thud = require "thud"
 
 local vec3, quat, moved = thud.vec3, thud.quat, bodies.moved
-local ROUNDS = tonumber(os.getenv "THUD_ROUNDS") or 1
+local ROUNDS = require "spec.support.rounds"
 
 local function for_seeds(seeds, test)
   for seed = 1, seeds * ROUNDS do

@@ -1,11 +1,11 @@
--- THUD_ROUNDS multiplies the number of seeds.
+-- What must hold for every pair of kinds, on seeded shapes.
 local bodies = require "spec.support.bodies"
 local check = require "spec.support.check"
 local new_random = require "spec.support.random"
 local thud = require "thud"
 
 local vec3, moved = thud.vec3, bodies.moved
-local ROUNDS = tonumber(os.getenv "THUD_ROUNDS") or 1
+local ROUNDS = require "spec.support.rounds"
 local NEAR = 1e-9
 
 -- Odd seeds are on the lattice.

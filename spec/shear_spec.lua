@@ -49,11 +49,6 @@ local function sheared_and_baked(kind, random)
   return as_item(shape, { rotation = item_turn, scale = item_scale }), baked
 end
 
-local function check_same(expected, actual, what)
-  assert(#expected == #actual, what)
-  check.all_near(expected, actual, NEAR, what)
-end
-
 describe("a sheared shape", function()
   it("meets a mesh where its triangles stand", function()
     local world = thud.world()
@@ -78,14 +73,14 @@ describe("a sheared shape", function()
       local random = new_random(1)
       for _ = 1, 30 do
         local sheared, baked = sheared_and_baked(kind, random)
-        check_same(baked:bounding_aabb():corners(), sheared:bounding_aabb():corners(), "bounds")
+        check.all_near(baked:bounding_aabb():corners(), sheared:bounding_aabb():corners(), NEAR)
         check.near(baked:bounding_sphere().radius, sheared:bounding_sphere().radius, NEAR)
         for _, other_kind in ipairs(bodies.kinds) do
           local body = bodies.make(bodies.dice(random), other_kind, quat(), vec3(random:point(2)))
           local other, ray = body.shape, thud.ray(body.point, random:direction())
           assert(baked:intersects(other) == sheared:intersects(other), other_kind)
           check.near(baked:distance(other), sheared:distance(other), NEAR, other_kind)
-          check_same({ baked:raycast(ray) }, { sheared:raycast(ray) }, "ray")
+          check.same_results({ baked:raycast(ray) }, { sheared:raycast(ray) }, NEAR)
           if bodies.is_convex(body) then
             check.near(baked:contact(other) or -1, sheared:contact(other) or -1, NEAR, other_kind)
           end

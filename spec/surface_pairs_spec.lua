@@ -1,5 +1,4 @@
 -- Searches of a surface's tree, against the same query on each triangle alone.
--- THUD_ROUNDS multiplies the number of cases.
 local bodies = require "spec.support.bodies"
 local check = require "spec.support.check"
 local new_random = require "spec.support.random"
@@ -7,7 +6,7 @@ local terrain = require "spec.support.terrain"
 local thud = require "thud"
 
 local vec3 = thud.vec3
-local ROUNDS = tonumber(os.getenv "THUD_ROUNDS") or 1
+local ROUNDS = require "spec.support.rounds"
 
 local function posed(surface, random)
   return surface:set_rotation(random:rotation()):set_scale(-1.5, 1, 0.75):set_position(1, 2, 3)
@@ -282,20 +281,9 @@ describe("raycast_all", function()
     local out, ball = {}, thud.sphere(0, 0, 0, 1)
     check.raises("direction", ring.raycast_all, ring, 0, 0, 0, 0, 0, 0)
     check.raises("triangles", ring.raycast_all, ring, 0, 0, 0, 1, 0, 0, nil, nil, 7)
-    check.raises(
-      "must not be the same table",
-      ring.raycast_all,
-      ring,
-      0,
-      0,
-      0,
-      1,
-      0,
-      0,
-      1,
-      out,
-      out
-    )
+    check.raises("must not be the same table", function()
+      ring:raycast_all(0, 0, 0, 1, 0, 0, 1, out, out)
+    end)
     check.raises("expected a mesh or heightfield", ring.raycast_all, ball, 0, 0, 0, 1, 0, 0)
   end)
 end)

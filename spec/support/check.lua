@@ -15,6 +15,12 @@ function check.all_near(expected, actual, tolerance, what)
   end
 end
 
+-- The same for two calls' results, where a miss must be matched by a miss.
+function check.same_results(expected, actual, tolerance, what)
+  check.near(#expected, #actual, 0, ("the count of %s"):format(what or "results"))
+  check.all_near(expected, actual, tolerance, what)
+end
+
 -- The call must raise an error whose message holds `text`.
 function check.raises(text, call, ...)
   local ok, message = pcall(call, ...)

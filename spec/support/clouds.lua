@@ -32,78 +32,43 @@ function clouds.awkward(random, count)
   local function ring(i, y)
     return math.cos(2 * math.pi * i / count), y, math.sin(2 * math.pi * i / count)
   end
-  local makers = {
-    {
-      "one point",
-      function()
-        return 0.1, 0.2, 0.3
-      end,
-    },
-    {
-      "line",
-      function()
-        return signed(), 0, 0
-      end,
-    },
-    {
-      "needle",
-      function()
-        return signed(), signed() * 1e-9, signed() * 1e-9
-      end,
-    },
-    {
-      "square",
-      function()
-        return signed(), 0, signed()
-      end,
-    },
-    {
-      "wafer",
-      function()
-        return signed(), signed() * 1e-8, signed()
-      end,
-    },
-    {
-      "circle",
-      function(i)
-        return ring(i, 0)
-      end,
-    },
-    {
-      "cone",
-      function(i)
-        return i == 1 and vec3.up or vec3(ring(i, 0))
-      end,
-    },
-    {
-      "cylinder",
-      function(i)
-        return ring(i - i % 2, i % 2)
-      end,
-    },
-    {
-      "lattice",
-      function()
-        return random:integer(-1, 1), random:integer(-1, 1), random:integer(-1, 1)
-      end,
-    },
-    {
-      "cube",
-      function()
-        return random:point(1)
-      end,
-    },
-    {
-      "sphere",
-      function()
-        return random:direction()
-      end,
-    },
-  }
   local sets = {}
-  for i, maker in ipairs(makers) do
-    sets[i] = { name = maker[1], points = clouds.of(count, maker[2]) }
+  local function add(name, point_at)
+    sets[#sets + 1] = { name = name, points = clouds.of(count, point_at) }
   end
+  add("one point", function()
+    return 0.1, 0.2, 0.3
+  end)
+  add("line", function()
+    return signed(), 0, 0
+  end)
+  add("needle", function()
+    return signed(), signed() * 1e-9, signed() * 1e-9
+  end)
+  add("square", function()
+    return signed(), 0, signed()
+  end)
+  add("wafer", function()
+    return signed(), signed() * 1e-8, signed()
+  end)
+  add("circle", function(i)
+    return ring(i, 0)
+  end)
+  add("cone", function(i)
+    return i == 1 and vec3.up or vec3(ring(i, 0))
+  end)
+  add("cylinder", function(i)
+    return ring(i - i % 2, i % 2)
+  end)
+  add("lattice", function()
+    return random:integer(-1, 1), random:integer(-1, 1), random:integer(-1, 1)
+  end)
+  add("cube", function()
+    return random:point(1)
+  end)
+  add("sphere", function()
+    return random:direction()
+  end)
   return sets
 end
 
