@@ -10,7 +10,8 @@ enum { MAX_THREADS = 64 };
 typedef void RangeJob(const void *context, size_t begin, size_t end);
 
 // Does 0 to `count`, at most a `portion` at a time, on up to `threads` threads, the caller's
-// included. It waits for them, and gets by with fewer if some cannot be started.
+// included. It waits for them, and gets by with fewer if some cannot be started. `threads` is at
+// most MAX_THREADS.
 void system_run_parallel(RangeJob *job, const void *context, size_t count, size_t portion,
                          int threads);
 

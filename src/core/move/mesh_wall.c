@@ -3,6 +3,7 @@
 #include "geometry/closest.h"
 #include "geometry/ray_solids.h"
 #include "geometry/ray_triangle.h"
+#include "shape/rays.h"
 #include "shape/surface_search.h"
 
 enum { MAX_FACES = 64 };
@@ -80,7 +81,9 @@ static void find_faces(Probe *probe, Vec3 direction, double max) {
     probe->sheared = sheared_ray(probe->origin, direction);
     probe->search.cutoff = max;
     probe->count = 0;
-    if (--probe->body->probes_left > 0)
+    // Most rays meet nothing, which the kernels tell sooner.
+    if (--probe->body->probes_left > 0 &&
+        shape_blocks_ray(probe->search.surface, &(Ray){probe->origin, direction, max}))
         surface_search(&probe->search);
 }
 
