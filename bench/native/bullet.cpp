@@ -74,16 +74,19 @@ int finish(lua_State *L, int out, int length, int count) {
     return 2;
 }
 
-// new(capacity, radius, is_deferred).
-// Deferred, it finds pairs tree against tree, not as each body moves.
+// new(capacity, radius, is_deferred, prediction).
+// Deferred, it finds pairs tree against tree, not as each body moves. Prediction stretches a body's
+// box ahead of it by that many radii, so that it is refiled less often.
 int world_new(lua_State *L) {
     lua_Integer capacity = luaL_checkinteger(L, 1);
     double radius = luaL_checknumber(L, 2);
     bool is_deferred = lua_toboolean(L, 3);
+    double prediction = luaL_checknumber(L, 4);
     World *world = new (lua_newuserdata(L, sizeof(World))) World;
     world->bodies.reserve(capacity);
     world->radius = radius;
     world->broadphase.m_deferedcollide = is_deferred;
+    world->broadphase.setVelocityPrediction(btScalar(prediction));
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_setmetatable(L, -2);
     return 1;

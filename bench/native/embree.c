@@ -18,7 +18,7 @@ static bool count_bytes(void *mesh, ssize_t bytes, bool is_after) {
     return true;
 }
 
-static void attach_triangles(lua_State *L, const Mesh *mesh) {
+static void attach_triangles(lua_State *L, const Mesh *mesh, enum RTCBuildQuality quality) {
     size_t size, index_count = raw_length(L, 2), stride = 3 * sizeof(float);
     const char *vertices = lua_tolstring(L, 1, &size);
     RTCGeometry geometry = rtcNewGeometry(mesh->device, RTC_GEOMETRY_TYPE_TRIANGLE);
@@ -32,17 +32,22 @@ static void attach_triangles(lua_State *L, const Mesh *mesh) {
         indices[i] = (unsigned)lua_tointeger(L, -1) - 1;
         lua_pop(L, 1);
     }
+    rtcSetGeometryBuildQuality(geometry, quality);
     rtcCommitGeometry(geometry);
     rtcAttachGeometry(mesh->scene, geometry);
     rtcReleaseGeometry(geometry);
 }
 
-// new(packed vertices, indices, "medium" or "high")
+// new(packed vertices, indices, "medium", "high", "low" or "compact")
 static int mesh_new(lua_State *L) {
-    static const char *const qualities[] = {"medium", "high", NULL};
+    static const char *const settings[] = {"medium", "high", "low", "compact", NULL};
+    static const enum RTCBuildQuality qualities[] = {RTC_BUILD_QUALITY_MEDIUM,
+                                                     RTC_BUILD_QUALITY_HIGH, RTC_BUILD_QUALITY_LOW,
+                                                     RTC_BUILD_QUALITY_MEDIUM};
+    enum { COMPACT = 3 };
     luaL_checktype(L, 1, LUA_TSTRING);
     luaL_checktype(L, 2, LUA_TTABLE);
-    bool is_high = luaL_checkoption(L, 3, NULL, qualities) == 1;
+    int setting = luaL_checkoption(L, 3, NULL, settings);
     Mesh *mesh = lua_newuserdata(L, sizeof *mesh);
     *mesh = (Mesh){.device = rtcNewDevice("threads=1")};
     if (!mesh->device)
@@ -51,10 +56,10 @@ static int mesh_new(lua_State *L) {
     mesh->scene = rtcNewScene(mesh->device);
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_setmetatable(L, -2);
-    rtcSetSceneFlags(mesh->scene, RTC_SCENE_FLAG_ROBUST);
-    rtcSetSceneBuildQuality(mesh->scene,
-                            is_high ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
-    attach_triangles(L, mesh);
+    rtcSetSceneFlags(mesh->scene,
+                     RTC_SCENE_FLAG_ROBUST | (setting == COMPACT ? RTC_SCENE_FLAG_COMPACT : 0));
+    rtcSetSceneBuildQuality(mesh->scene, qualities[setting]);
+    attach_triangles(L, mesh, qualities[setting]);
     rtcCommitScene(mesh->scene);
     if (rtcGetDeviceError(mesh->device) != RTC_ERROR_NONE)
         return luaL_error(L, "Embree could not build the mesh");
@@ -73,10 +78,8 @@ static int mesh_bytes(lua_State *L) {
     return 1;
 }
 
-static inline bool cast(const Mesh *mesh, const float *origin, const float *direction, float max,
-                        struct RTCRayHit *query) {
-    struct RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
+static inline void aim(struct RTCRayHit *query, const float *origin, const float *direction,
+                       float max) {
     query->ray = (struct RTCRay){.org_x = origin[0],
                                  .org_y = origin[1],
                                  .org_z = origin[2],
@@ -86,6 +89,13 @@ static inline bool cast(const Mesh *mesh, const float *origin, const float *dire
                                  .tfar = max,
                                  .mask = ~0U};
     query->hit.geomID = RTC_INVALID_GEOMETRY_ID;
+}
+
+static inline bool cast(const Mesh *mesh, const float *origin, const float *direction, float max,
+                        struct RTCRayHit *query) {
+    struct RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    aim(query, origin, direction, max);
     rtcIntersect1(mesh->scene, &context, query);
     return query->hit.geomID != RTC_INVALID_GEOMETRY_ID;
 }
@@ -121,35 +131,72 @@ static int mesh_raycast(lua_State *L) {
     return 8;
 }
 
-// loop(packed origins, packed directions, max) gives the number of hits and their total distance,
-// in lengths of the direction. It touches no Lua value for each ray.
-static int mesh_loop(lua_State *L) {
-    const Mesh *mesh = peer_self(L);
+typedef struct Volley {
+    const float *origins, *directions;
+    size_t count;
+    float max;
+    lua_Integer hits;
+    double total;
+} Volley;
+
+static Volley read_volley(lua_State *L) {
     size_t size, direction_size;
     const float *origins = (const float *)luaL_checklstring(L, 2, &size);
     const float *directions = (const float *)luaL_checklstring(L, 3, &direction_size);
     luaL_argcheck(L, size == direction_size, 3, "one for each origin");
-    float max = (float)luaL_checknumber(L, 4);
-    lua_Integer hits = 0;
-    double total = 0;
-    for (size_t i = 0; i < size / sizeof(float); i += 3) {
-        struct RTCRayHit query;
-        if (cast(mesh, origins + i, directions + i, max, &query)) {
-            hits++;
-            total += query.ray.tfar;
-        }
+    return (Volley){origins, directions, size / (3 * sizeof(float)), (float)luaL_checknumber(L, 4),
+                    0,       0};
+}
+
+static inline void tally(Volley *volley, const struct RTCRayHit *query) {
+    if (query->hit.geomID != RTC_INVALID_GEOMETRY_ID) {
+        volley->hits++;
+        volley->total += query->ray.tfar;
     }
-    lua_pushinteger(L, hits);
-    lua_pushnumber(L, total);
+}
+
+static int push_tally(lua_State *L, const Volley *volley) {
+    lua_pushinteger(L, volley->hits);
+    lua_pushnumber(L, volley->total);
     return 2;
 }
 
+// loop(packed origins, packed directions, max) gives the number of hits and their total distance,
+// in lengths of the direction. It touches no Lua value for each ray.
+static int mesh_loop(lua_State *L) {
+    const Mesh *mesh = peer_self(L);
+    Volley volley = read_volley(L);
+    for (size_t i = 0; i < volley.count; i++) {
+        struct RTCRayHit query;
+        cast(mesh, volley.origins + 3 * i, volley.directions + 3 * i, volley.max, &query);
+        tally(&volley, &query);
+    }
+    return push_tally(L, &volley);
+}
+
+// The same through Embree's call for many rays.
+static int mesh_stream(lua_State *L) {
+    enum { RAYS_A_CALL = 256 };
+    const Mesh *mesh = peer_self(L);
+    Volley volley = read_volley(L);
+    struct RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    for (size_t first = 0; first < volley.count; first += RAYS_A_CALL) {
+        struct RTCRayHit queries[RAYS_A_CALL];
+        unsigned count = 0;
+        for (size_t i = first; i < volley.count && count < RAYS_A_CALL; i++)
+            aim(&queries[count++], volley.origins + 3 * i, volley.directions + 3 * i, volley.max);
+        rtcIntersect1M(mesh->scene, &context, queries, count, sizeof *queries);
+        for (unsigned i = 0; i < count; i++)
+            tally(&volley, &queries[i]);
+    }
+    return push_tally(L, &volley);
+}
+
 int luaopen_bench_native_embree(lua_State *L) {
-    static const luaL_Reg methods[] = {{"raycast", mesh_raycast},
-                                       {"loop", mesh_loop},
-                                       {"bytes", mesh_bytes},
-                                       {"__gc", mesh_free},
-                                       {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"raycast", mesh_raycast}, {"loop", mesh_loop},
+                                       {"stream", mesh_stream},   {"bytes", mesh_bytes},
+                                       {"__gc", mesh_free},       {NULL, NULL}};
     peer_open(L, mesh_new, methods);
     lua_pushliteral(L, RTC_VERSION_STRING);
     lua_setfield(L, -2, "version");

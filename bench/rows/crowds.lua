@@ -53,10 +53,12 @@ local function thud_with_big_items(crowd)
 end
 
 ---@param is_deferred boolean
+---@param prediction number
 ---@return bench.Filler
-local function bullet_filler(is_deferred)
+local function bullet_filler(is_deferred, prediction)
   return function(crowd)
-    local world = bullet.new(math.floor(#crowd.positions / 3), Crowd.RADIUS, is_deferred)
+    local capacity = math.floor(#crowd.positions / 3)
+    local world = bullet.new(capacity, Crowd.RADIUS, is_deferred, prediction)
     crowd:each(function(_, x, y, z)
       world:add(x, y, z)
     end)
@@ -77,7 +79,22 @@ local function hash_filler(cell_size)
   end
 end
 
-local BULLETS = { immediate = bullet_filler(false), deferred = bullet_filler(true) }
+---@param modes string[] "immediate", "deferred" or both.
+---@param predictions number[]
+---@return table<string, bench.Filler>
+local function bullets(modes, predictions)
+  local fillers = {}
+  for _, mode in ipairs(modes) do
+    for _, prediction in ipairs(predictions) do
+      fillers[("%s, prediction %g"):format(mode, prediction)] =
+        bullet_filler(mode == "deferred", prediction)
+    end
+  end
+  return fillers
+end
+
+local MODES, PREDICTIONS = { "immediate", "deferred" }, { 0, 1, 2, 4 }
+local STOCK, TUNED = bullets(MODES, { 0 }), bullets(MODES, PREDICTIONS)
 local HASHES = { ["cells of 4"] = hash_filler(4), ["cells of 8"] = hash_filler(8) }
 
 -- A frame returns a number that sums up its answers, for the sides to compare.
@@ -193,14 +210,21 @@ end
 ---@param options bench.CrowdOptions
 ---@param fill bench.Filler?
 local function pairs_against_bullet(options, fill)
-  return contest(options, move_all_then_pairs, fill or thud_world, BULLETS)
+  return contest(options, move_all_then_pairs, fill or thud_world, TUNED)
 end
 
 local FEW_MOVE = { count = 100000, moving = 100 }
-local DEFERRED = { BULLETS.deferred } -- the other setting would also look for pairs on each move
+local DEFERRED = bullets({ "deferred" }, PREDICTIONS) -- else it would look for pairs on each move
 
 return {
-  row("crowd", "crowd of 10,000", "Bullet", pairs_against_bullet(STANDARD), 0.125),
+  row(
+    "crowd",
+    "crowd of 10,000",
+    "Bullet as it comes",
+    contest(STANDARD, move_all_then_pairs, thud_world, STOCK),
+    0.125
+  ),
+  row("crowd-tuned", "crowd of 10,000", "tuned Bullet", pairs_against_bullet(STANDARD)),
   row("crowd-scaling", "crowd of 100,000", "10,000", scaling, 2),
   row(
     "crowd-big-items",
@@ -215,35 +239,35 @@ return {
     "a Lua spatial hash",
     contest(STANDARD, move_all_then_pairs, thud_world, HASHES)
   ),
-  row("crowd-small", "crowd of 300", "Bullet", pairs_against_bullet { count = 300 }),
+  row("crowd-small", "crowd of 300", "tuned Bullet", pairs_against_bullet { count = 300 }),
   row(
     "crowd-tables",
     "crowd with tables as thud's items",
-    "Bullet",
+    "tuned Bullet",
     pairs_against_bullet(STANDARD, thud_with_tables_as_items)
   ),
   row(
     "crowd-one-cell",
     "crowd in one cell of 1,024 units",
-    "Bullet",
+    "tuned Bullet",
     pairs_against_bullet(STANDARD, thud_with_one_cell)
   ),
   row(
     "crowd-packed",
     "400 bodies packed into 4 by 4 units",
-    "Bullet",
+    "tuned Bullet",
     pairs_against_bullet { count = 400, area_each = 16 / 400 }
   ),
   row(
     "crowd-spread",
     "100 squads spread over a million units",
-    "Bullet",
+    "tuned Bullet",
     pairs_against_bullet { count = 10000, squads = 100, spread = 1e6 }
   ),
   row(
     "order-touching",
     "move one, touching, move the next",
-    "Bullet",
+    "tuned Bullet",
     contest(STANDARD, move_one_then_touching, thud_world, DEFERRED)
   ),
   row(
@@ -255,10 +279,15 @@ return {
   row(
     "few-move-touching",
     "100 of 100,000 move; touching for each",
-    "Bullet",
+    "tuned Bullet",
     contest(FEW_MOVE, move_one_then_touching, thud_world, DEFERRED)
   ),
-  row("few-move-pairs", "100 of 100,000 move; all pairs", "Bullet", pairs_against_bullet(FEW_MOVE)),
+  row(
+    "few-move-pairs",
+    "100 of 100,000 move; all pairs",
+    "tuned Bullet",
+    pairs_against_bullet(FEW_MOVE)
+  ),
   {
     name = "bytes-item",
     title = "memory, a world of 10,000 spheres",

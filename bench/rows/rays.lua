@@ -77,11 +77,13 @@ local function raycast_many(set, max)
   end)
   local theirs = {}
   for quality, peer in pairs(set.scene.embree) do
-    local function run()
-      return peer:loop(origins, directions, max)
+    for _, method in ipairs { "loop", "stream" } do
+      local function run()
+        return peer[method](peer, origins, directions, max)
+      end
+      measure.agree(math.abs(run() - hits) <= rays.COUNT / 1000, "%d hits against %d", hits, run())
+      theirs[#theirs + 1] = { label = quality .. ", " .. method, count = rays.COUNT, run = run }
     end
-    measure.agree(math.abs(run() - hits) <= rays.COUNT / 1000, "%d hits against %d", hits, run())
-    theirs[#theirs + 1] = { label = quality, count = rays.COUNT, run = run }
   end
   return { ours = ours, theirs = theirs }
 end
@@ -105,8 +107,16 @@ local function threads()
   return { ours = two, theirs = { one }, clock = system.wall_clock }
 end
 
+---@param setting string
+---@return any
+local function embree_terrain(setting)
+  local terrain = scenes.terrain()
+  return embree.new(terrain.packed, terrain.indices, setting)
+end
+
+---@param setting string Embree's.
 ---@return bench.Contest
-local function build()
+local function build(setting)
   local terrain = scenes.terrain()
   local function side(run, label)
     return { label = label, count = #terrain.indices / 3, run = run, before = collectgarbage }
@@ -115,18 +125,18 @@ local function build()
     scenes.mesh_of(terrain)
   end)
   local theirs = side(function()
-    embree.new(terrain.packed, terrain.indices, "medium")
-  end, "medium")
+    embree_terrain(setting)
+  end, setting)
   return { ours = ours, theirs = { theirs } }
 end
 
 ---@param shape thud.Mesh|thud.Heightfield
+---@param peer any
 ---@return number ours
 ---@return number theirs
-local function bytes_a_triangle(shape)
-  local terrain = scenes.terrain()
-  local triangles = #terrain.indices / 3
-  return shape.bytes / triangles, terrain.embree.medium:bytes() / triangles
+local function bytes_a_triangle(shape, peer)
+  local triangles = #scenes.terrain().indices / 3
+  return shape.bytes / triangles, peer:bytes() / triangles
 end
 
 ---@param name string Of a set of rays.
@@ -217,28 +227,51 @@ return {
     against = "Embree",
     unit = "ns a triangle",
     target = 1,
-    contest = build,
+    contest = function()
+      return build "medium"
+    end,
+  },
+  {
+    name = "build-low",
+    title = "building the terrain mesh",
+    against = "Embree at low quality",
+    unit = "ns a triangle",
+    contest = function()
+      return build "low"
+    end,
+  },
+  {
+    name = "raycast-low",
+    title = "mesh:raycast, sight",
+    against = "Embree at low quality",
+    unit = "ns a ray",
+    contest = function()
+      local set = rays.sight()
+      local contest = raycast(set.scene.mesh, set)
+      contest.theirs = { rays.side(embree_terrain "low", set, "low") }
+      return contest
+    end,
   },
   {
     name = "bytes-mesh",
     title = "memory, terrain mesh",
-    against = "Embree",
+    against = "compact Embree",
     unit = "bytes a triangle",
     target = 40,
     is_absolute = true,
     figures = function()
-      return bytes_a_triangle(scenes.terrain().mesh)
+      return bytes_a_triangle(scenes.terrain().mesh, embree_terrain "compact")
     end,
   },
   {
     name = "bytes-heightfield",
     title = "memory, heightfield",
-    against = "Embree",
+    against = "compact Embree",
     unit = "bytes a triangle",
     target = 3,
     is_absolute = true,
     figures = function()
-      return bytes_a_triangle(scenes.heightfield())
+      return bytes_a_triangle(scenes.heightfield(), embree_terrain "compact")
     end,
   },
 }
