@@ -1,5 +1,6 @@
 local thud = require "thud"
 local check = require "spec.support.check"
+local collect = require "spec.support.collect"
 local new_random = require "spec.support.random"
 local terrain = require "spec.support.terrain"
 
@@ -113,8 +114,7 @@ describe("a mesh", function()
       getmetatable(older).__gc = finalise
       mesh = square()
     end
-    collectgarbage()
-    collectgarbage()
+    collect()
     assert.is_true(outcome[2] == 1 or outcome[2]:find("finalised") ~= nil)
   end)
 end)

@@ -50,7 +50,7 @@ static Separation unturned_boxes(const CorePair *pair) {
     Separation found = point_box(pair->offset, vec3_add(pair->a->half, pair->b->half));
     Aabb a = aabb_around(vec3_add_scaled(pair->offset, found.normal, -found.gap), pair->a->half);
     Aabb b = pair->b->bounds;
-    found.point = aabb_center((Aabb){vec3_max(a.min, b.min), vec3_min(a.max, b.max)});
+    found.point = aabb_center(aabb_intersection(a, b));
     return found;
 }
 
