@@ -1,14 +1,5 @@
 #include "binding/options.h"
 
-#include <string.h>
-
-static bool is_listed(const char *key, size_t length, const char *const *keys) {
-    for (; *keys; keys++)
-        if (strcmp(*keys, key) == 0)
-            return strlen(*keys) == length;
-    return false;
-}
-
 static NO_RETURN void raise_unknown_key(lua_State *L, Place place, const char *key,
                                         const char *const *keys) {
     lua_pushstring(L, *keys++);
@@ -30,7 +21,7 @@ Options value_options(lua_State *L, int index, Place place, const char *const *k
             raise_expected(L, place, -1, "option names as keys");
         size_t length;
         const char *key = lua_tolstring(L, -1, &length);
-        if (!is_listed(key, length, keys))
+        if (word_position(keys, key, length) < 0)
             raise_unknown_key(L, place, key, keys);
     }
     return (Options){L, index, place.argument};

@@ -64,12 +64,19 @@ const char *value_string(lua_State *L, int index, Place place, size_t *length) {
     return lua_tolstring(L, index, length);
 }
 
+int word_position(const char *const *words, const char *text, size_t length) {
+    for (int i = 0; words[i]; i++)
+        if (strcmp(words[i], text) == 0 && strlen(words[i]) == length)
+            return i;
+    return -1;
+}
+
 int value_choice(lua_State *L, int index, Place place, const char *const *choices) {
     size_t length;
     const char *given = value_string(L, index, place, &length);
-    for (int i = 0; choices[i]; i++)
-        if (strlen(choices[i]) == length && strcmp(choices[i], given) == 0)
-            return i;
+    int position = word_position(choices, given, length);
+    if (position >= 0)
+        return position;
     lua_pushfstring(L, "\"%s\"", choices[0]);
     for (int i = 1; choices[i]; i++) {
         lua_pushfstring(L, "%s\"%s\"", choices[i + 1] ? ", " : " or ", choices[i]);

@@ -77,7 +77,10 @@ bool value_boolean(lua_State *L, int index, Place place);
 // Valid while the string is on the stack. `length` may be NULL.
 const char *value_string(lua_State *L, int index, Place place, size_t *length);
 
-// The position of the string in `choices`, which ends with NULL.
+// The position of a Lua string in `words`, which ends with NULL; or -1.
+int word_position(const char *const *words, const char *text, size_t length);
+
+// The same, but it raises for a value that is not among them.
 int value_choice(lua_State *L, int index, Place place, const char *const *choices);
 
 // A P or an R that is one value: any form but bare numbers.
