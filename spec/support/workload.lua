@@ -63,5 +63,5 @@ return function(seed)
   call_everything(seed, random, note)
   play(random, note)
   -- Which of a function's names Lua puts in an error depends on the order of a hash table.
-  return (table.concat(lines, "\n"):gsub("'thud%.core%.", "'thud."))
+  return (table.concat(lines, "\n"):gsub(" to '[%w_.]+'", ""))
 end

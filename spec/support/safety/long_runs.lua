@@ -1,4 +1,5 @@
 -- Loops that would grow without bound if memory were leaked, or hidden from the collector.
+local collect = require "spec.support.collect"
 local heap = require "spec.support.heap"
 local new_random = require "spec.support.random"
 local terrain = require "spec.support.terrain"
@@ -100,8 +101,7 @@ function trials.frames()
         end
       end
       if frame % 500 == 0 then
-        collectgarbage()
-        collectgarbage()
+        collect()
         -- LuaJIT's heap also holds its traces, which come when they will.
         most = math.max(most, jit and world:stats().bytes or heap.usage())
       end

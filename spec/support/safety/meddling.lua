@@ -1,6 +1,7 @@
 -- Lua code that runs in the middle of a call, and changes what the call is using.
 local Scene = require "spec.support.safety.scene"
 local calls = require "spec.support.safety.calls"
+local collect = require "spec.support.collect"
 local exports = require "spec.support.safety.exports"
 local new_random = require "spec.support.random"
 local thud = require "thud"
@@ -187,8 +188,7 @@ function trials.use_after_finalisation()
       own.scene = Scene.new(1)
     end
     collectgarbage "restart"
-    collectgarbage()
-    collectgarbage()
+    collect()
     assert(#results == #exports, "the finaliser did not finish")
     for seed, export in ipairs(exports) do
       if (export.class == "World" or export.class == "Mesh") and not export.name:find "^__" then
