@@ -4,5 +4,5 @@ if(NOT PNG_FOUND)
   return()
 endif()
 
-thud_add_module(png module.c heights.c)
+thud_add_module(png module.c heights.c ${PROJECT_SOURCE_DIR}/src/binding/state.c)
 target_link_libraries(thud_png_module PRIVATE PNG::PNG)

@@ -14,7 +14,20 @@ typedef struct Decoder {
     ByteReader reader;
     FileError *error;
     PngSize size;
+    Allocator *allocator;
+    bool ran_short;
 } Decoder;
+
+static png_voidp on_allocate(png_structp png, png_alloc_size_t size) {
+    Decoder *decoder = png_get_mem_ptr(png);
+    void *block = memory_allocate(decoder->allocator, size, 1);
+    decoder->ran_short |= !block;
+    return block;
+}
+
+static void on_free(png_structp png, png_voidp block) {
+    memory_free(((Decoder *)png_get_mem_ptr(png))->allocator, block);
+}
 
 static void on_error(png_structp png, png_const_charp message) {
     Decoder *decoder = png_get_error_ptr(png);
@@ -102,24 +115,26 @@ static Status run(Decoder *decoder, uint8_t *samples) {
     return STATUS_OK;
 }
 
-static Status decode(Bytes file, PngSize *size, uint8_t *samples, FileError *error) {
+static Status decode(Allocator *allocator, Bytes file, PngSize *size, uint8_t *samples,
+                     FileError *error) {
     if (png_sig_cmp(file.data, 0, file.size < SIGNATURE_SIZE ? file.size : SIGNATURE_SIZE) != 0)
         return file_fail(error, "not a PNG image: it lacks the signature");
-    Decoder decoder = {.reader = byte_reader(file), .error = error};
-    decoder.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &decoder, on_error, on_warning);
+    Decoder decoder = {.reader = byte_reader(file), .error = error, .allocator = allocator};
+    decoder.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &decoder, on_error, on_warning,
+                                           &decoder, on_allocate, on_free);
     decoder.info = png_create_info_struct(decoder.png);
     Status status = decoder.info ? run(&decoder, samples) : STATUS_NO_MEMORY;
     png_free(decoder.png, decoder.row);
     png_destroy_read_struct(&decoder.png, &decoder.info, NULL);
     *size = decoder.size;
-    return status;
+    return decoder.ran_short ? STATUS_NO_MEMORY : status;
 }
 
-Status png_heights_measure(Bytes file, PngSize *size, FileError *error) {
-    return decode(file, size, NULL, error);
+Status png_heights_measure(Allocator *allocator, Bytes file, PngSize *size, FileError *error) {
+    return decode(allocator, file, size, NULL, error);
 }
 
-Status png_heights_read(Bytes file, uint8_t *samples, FileError *error) {
+Status png_heights_read(Allocator *allocator, Bytes file, uint8_t *samples, FileError *error) {
     PngSize size;
-    return decode(file, &size, samples, error);
+    return decode(allocator, file, &size, samples, error);
 }

@@ -9,9 +9,9 @@ typedef struct PngSize {
 } PngSize;
 
 // Reads the header, and refuses a size that is beyond the limits or that the file cannot hold.
-Status png_heights_measure(Bytes file, PngSize *size, FileError *error);
+Status png_heights_measure(Allocator *allocator, Bytes file, PngSize *size, FileError *error);
 
 // Writes 16-bit little-endian samples: the grey, or the mean of red, green and blue.
-Status png_heights_read(Bytes file, uint8_t *samples, FileError *error);
+Status png_heights_read(Allocator *allocator, Bytes file, uint8_t *samples, FileError *error);
 
 #endif

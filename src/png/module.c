@@ -1,7 +1,7 @@
 // thud.png, which thud.heightfield.load and the thud command use. It is not for scripts.
 #include <png.h>
 
-#include "binding/compat.h"
+#include "binding/state.h"
 #include "png/heights.h"
 
 enum { MAX_PICTURE_SIDE = 16384 };
@@ -12,15 +12,16 @@ THUD_EXPORT int luaopen_thud_png(lua_State *L);
 static int heights(lua_State *L) {
     Bytes file;
     file.data = (const uint8_t *)luaL_checklstring(L, 1, &file.size);
+    Allocator *allocator = state_allocator(L);
     FileError error = {0};
     PngSize size = {0, 0};
-    Status status = png_heights_measure(file, &size, &error);
+    Status status = png_heights_measure(allocator, file, &size, &error);
     size_t length = (size_t)size.columns * size.rows * 2;
     uint8_t *samples = lua_newuserdata(L, length);
     if (status == STATUS_OK)
-        status = png_heights_read(file, samples, &error);
+        status = png_heights_read(allocator, file, samples, &error);
     if (status == STATUS_NO_MEMORY)
-        return luaL_error(L, "not enough memory");
+        check_status(L, status);
     if (status != STATUS_OK) {
         lua_pushnil(L);
         lua_pushstring(L, error.message);
@@ -56,6 +57,7 @@ static int encode(lua_State *L) {
 
 int luaopen_thud_png(lua_State *L) {
     static const luaL_Reg functions[] = {{"heights", heights}, {"encode", encode}, {NULL, NULL}};
+    state_open(L);
     lua_newtable(L);
     set_functions(L, functions);
     return 1;

@@ -3,16 +3,16 @@
 local has_heap, heap = pcall(require, "spec.support.heap")
 
 local CHUNK = [[
-local module, name = ...
+local module, name, argument = ...
 if jit then -- There thud would take its memory from the C library, uncounted.
   local heap, load_module = require "spec.support.heap", require
   function require(wanted)
     local loaded = load_module(wanted)
-    if wanted == "thud.core" or wanted == "thud.assimp" then heap.adopt() end
+    if wanted == "thud.core" or wanted == "thud.png" or wanted == "thud.assimp" then heap.adopt() end
     return loaded
   end
 end
-local ok, message = xpcall(function() require(module)[name]() end, debug.traceback)
+local ok, message = xpcall(function() require(module)[name](argument) end, debug.traceback)
 if not ok then error(message, 0) end]]
 
 -- scripts/test builds the module, with -DTHUD_SPEC_MODULES=ON.
@@ -27,11 +27,17 @@ isolated.PRELUDE = ("arg, package.path, package.cpath = { [0] = 'lua' }, %q, %q 
   package.cpath
 )
 
+-- The function may be given one more string. Returns its error, if it raised.
+function isolated.run(module, name, ...)
+  local failure, leaked = heap.run(isolated.PRELUDE .. CHUNK, module, name, ...)
+  assert(leaked == 0, failure or ("%.0f bytes leaked"):format(leaked))
+  return failure
+end
+
 function isolated.spec(module, name)
   return function()
-    local failure, leaked = heap.run(isolated.PRELUDE .. CHUNK, module, name)
+    local failure = isolated.run(module, name)
     assert(not failure, failure)
-    assert(leaked == 0, ("%.0f bytes leaked"):format(leaked))
   end
 end
 
