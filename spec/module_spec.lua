@@ -11,4 +11,14 @@ describe("the module", function()
   it("works without the FFI", trial "without_ffi")
   it("does not use the FFI while the JIT is off", trial "with_the_jit_off")
   it("loads thud.love and thud.debug on first use", trial "helpers_on_first_use")
+
+  it("fails cleanly, and loads later, when memory runs out at any allocation", function()
+    local granted, failure = -1, nil
+    while not failure do
+      granted = granted + 1
+      failure = isolated.run("spec.support.safety.loading", "short_of_memory", granted)
+    end
+    assert(failure:find "ENOUGH_MEMORY", ("after %d allocations: %s"):format(granted, failure))
+    assert(granted > 100)
+  end)
 end)

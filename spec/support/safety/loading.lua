@@ -56,4 +56,21 @@ function trials.helpers_on_first_use()
   assert(thud.love == stand_in and thud.debug == stand_in and thud.other == nil)
 end
 
+-- Raises ENOUGH_MEMORY if no request was refused. LuaJIT itself leaks if it runs short while it loads
+-- Lua source, and crashes if it does in `require "ffi"`, so there only the C module is tried.
+function trials.short_of_memory(granted)
+  local heap = require "spec.support.heap"
+  heap.refuse(tonumber(granted), 1e9)
+  local is_loaded, message = pcall(require, jit and "thud.core" or "thud")
+  assert(heap.refuse(0, 0) > 0, "ENOUGH_MEMORY")
+  assert(is_loaded or message:find "memory", message)
+  for name, value in pairs(package.loaded) do
+    -- Lua 5.1 leaves a mark that refuses a second try.
+    if name:find "^thud" and type(value) ~= "table" and type(value) ~= "function" then
+      package.loaded[name] = nil
+    end
+  end
+  check_works(require "thud")
+end
+
 return trials
