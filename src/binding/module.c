@@ -2,6 +2,7 @@
 
 #include "binding/state.h"
 #include "binding/values.h"
+#include "bvh/kernels.h"
 
 THUD_EXPORT int luaopen_thud_core(lua_State *L);
 
@@ -18,6 +19,8 @@ int luaopen_thud_core(lua_State *L) {
     set_functions(L, functions);
     lua_pushliteral(L, THUD_VERSION);
     lua_setfield(L, -2, "version");
+    lua_pushstring(L, kernel_choose()->name);
+    lua_setfield(L, -2, "simd");
 
     open_vectors(L);
     open_solids(L);

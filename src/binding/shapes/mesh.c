@@ -5,7 +5,6 @@
 #include "binding/shapes/shape.h"
 #include "binding/state.h"
 #include "binding/vertices.h"
-#include "bvh/kernels.h"
 
 // The value on top of the stack is the `position`th index given.
 static uint32_t pop_index(lua_State *L, Place place, size_t position, size_t vertex_count) {
@@ -111,6 +110,4 @@ void open_mesh(lua_State *L) {
     static const ShapeClass definition = {&mesh_kind, methods, NULL, store_fields};
     shape_class_define(L, &definition);
     set_functions(L, functions);
-    lua_pushstring(L, kernel_choose()->name);
-    lua_setfield(L, -2, "simd");
 }
