@@ -93,7 +93,7 @@ local function bullets(modes, predictions)
   return fillers
 end
 
-local MODES, PREDICTIONS = { "immediate", "deferred" }, { 0, 1, 2, 4 }
+local MODES, PREDICTIONS = { "immediate", "deferred" }, { 0, 2, 4, 8, 16 }
 local STOCK, TUNED = bullets(MODES, { 0 }), bullets(MODES, PREDICTIONS)
 local HASHES = { ["cells of 4"] = hash_filler(4), ["cells of 8"] = hash_filler(8) }
 
