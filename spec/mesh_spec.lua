@@ -1,4 +1,5 @@
 local thud = require "thud"
+local bytes = require "spec.support.bytes"
 local check = require "spec.support.check"
 local collect = require "spec.support.collect"
 local new_random = require "spec.support.random"
@@ -49,6 +50,21 @@ describe("a mesh", function()
     check.raises("indices: index 3 is 5", thud.mesh, SQUARE, { 1, 2, 5 })
     check.raises("indices: index 2 is 1.5", thud.mesh, SQUARE, { 1, 1.5, 2 })
     check.raises("triangle: must be a whole number from 1 to 2", square().triangle, square(), 3)
+  end)
+
+  it("names a packed vertex that is out of range, wherever it stands", function()
+    local LARGEST, SIGN, INFINITE, COUNT = 0x5368d4a5, 0x80000000, 0x7f800000, 39 * 3
+    local function with_one(at, bits)
+      local good = bytes.u32(LARGEST)
+      return { data = good:rep(at - 1) .. bytes.u32(bits) .. good:rep(COUNT - at) }
+    end
+    for at = 1, COUNT do
+      assert.equal(13, thud.mesh(with_one(at, SIGN + LARGEST)).triangle_count)
+      for _, bits in ipairs { LARGEST + 1, SIGN + LARGEST + 1, INFINITE, SIGN + INFINITE + 1 } do
+        local message = ("vertices[%d]: is NaN or not between"):format(math.ceil(at / 3))
+        check.raises(message, thud.mesh, with_one(at, bits))
+      end
+    end
   end)
 
   it("gives its triangles in the order given, in world space", function()

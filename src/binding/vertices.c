@@ -101,11 +101,10 @@ static Points read_packed(lua_State *L, Place place) {
 
     Points points = {bytes + offset, count < 0 ? held : (size_t)count, stride, true};
     check_count(L, place, points.count);
-    for (size_t i = 0; i < points.count; i++) {
-        char name[NAME_SIZE];
-        if (UNLIKELY(!vec3_is_coordinate(points_at(&points, i))))
-            raise_at(L, element_place(place, i, name), "is NaN or not between -1e12 and 1e12");
-    }
+    size_t bad = points_find_bad(&points);
+    char name[NAME_SIZE];
+    if (bad < points.count)
+        raise_at(L, element_place(place, bad, name), "is NaN or not between -1e12 and 1e12");
     return points;
 }
 

@@ -30,6 +30,9 @@ static inline Vec3 points_at(const Points *points, size_t index) {
     return point;
 }
 
+// The first that fails vec3_is_coordinate, or else their count.
+size_t points_find_bad(const Points *points);
+
 static inline Aabb points_bounds(const Points *points) {
     Aabb bounds = aabb_empty();
     for (size_t i = 0; i < points->count; i++)
