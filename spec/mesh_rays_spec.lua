@@ -249,6 +249,28 @@ describe("raycast_many #kernel #threads", function()
     end
   end)
 
+  it("refills a used table on several threads, whatever gaps it has", function()
+    local mesh, random = thud.mesh(terrain.grid(31, 31, 1, terrain.hills)), new_random(8)
+    local origins, directions = {}, {}
+    for i = 1, 20000 do
+      origins[i] = { random:number(-5, 35), random:number(-5, 9), random:number(-5, 35) }
+      directions[i] = { random:point(2) }
+    end
+    local expected, hits = mesh:raycast_many(origins, directions)
+    for threads, gap in pairs { [2] = 0, [3] = 1, [5] = 7000, [1000] = 20000 } do
+      local out = {}
+      for i = 1, #origins + 9 do
+        out[i] = "old"
+      end
+      out[gap] = nil
+      local _, count = mesh:raycast_many(origins, directions, { threads = threads }, out)
+      assert.equal(hits, count)
+      for i = 1, #origins + 9 do
+        assert(out[i] == expected[i], "a refilled table differs from a new one")
+      end
+    end
+  end)
+
   it("refills and trims its table, unless a ray is wrong", function()
     local mesh, out = square(), { "a", "b", "c" }
     check.raises("direction 2 must not be zero", function()

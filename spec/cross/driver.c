@@ -173,7 +173,7 @@ static void cast_rays(Run *run, const Shape *surface) {
         directions[i] = ray.direction;
     }
     Points from = points_of(origins, RAYS), along = points_of(directions, RAYS);
-    shape_raycast_many(surface, &from, &along, INFINITY, 2, distances);
+    shape_raycast_many(surface, &from, &along, INFINITY, 2, distances, NULL);
     for (int i = 0; i < RAYS; i++)
         hash_number(run, distances[i]);
 }

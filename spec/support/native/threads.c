@@ -56,7 +56,8 @@ static int run(lua_State *L) {
         lua_pop(L, 1);
     }
     int64_t running = 0;
-    system_run_parallel(run_scripts, &(Batch){scripts, &running}, (size_t)count, 1, (int)threads);
+    system_run_parallel(run_scripts, &(Batch){scripts, &running}, (size_t)count, 1, (int)threads,
+                        NULL);
 
     int failed = 0, in_company = 0;
     lua_newtable(L);

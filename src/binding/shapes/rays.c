@@ -41,6 +41,36 @@ static void check_directions(lua_State *L, const Points *directions, size_t coun
             raise_at(L, place, "direction %lu must not be zero", (unsigned long)i + 1);
 }
 
+typedef struct Delivery {
+    List list;
+    const double *distances;
+    size_t hit_count;
+} Delivery;
+
+ALWAYS_INLINE void deliver_next(Delivery *delivery) {
+    double distance = delivery->distances[delivery->list.length];
+    if (distance == RAY_MISS) {
+        lua_pushboolean(delivery->list.L, false);
+    } else {
+        lua_pushnumber(delivery->list.L, distance);
+        delivery->hit_count++;
+    }
+    list_add(&delivery->list);
+}
+
+// Nothing may raise while other threads run. So this only replaces entries, which needs no memory.
+static void deliver_early(void *context, size_t done) {
+    Delivery *delivery = context;
+    const List *list = &delivery->list;
+    while ((size_t)list->length < done) {
+        bool is_there = raw_get_index(list->L, list->index, list->length + 1) != LUA_TNIL;
+        lua_pop(list->L, 1);
+        if (!is_there)
+            return;
+        deliver_next(delivery);
+    }
+}
+
 static int raycast_many(lua_State *L) {
     static const char *const keys[] = {"max", "threads", NULL};
     const Shape *shape = self_shape(L);
@@ -54,22 +84,15 @@ static int raycast_many(lua_State *L) {
     double max = options_number(&options, "max", NUMBER_REACH, INFINITY);
     int threads = (int)options_integer(&options, "threads", 1, INT32_MAX, 1);
     double *distances = scratch_push(L, origins.count, sizeof(double));
-    List list = list_begin(L, args_out(&args, "out"));
+    Delivery delivery = {list_begin(L, args_out(&args, "out")), distances, 0};
 
-    shape_raycast_many(shape, &origins, &directions, max, threads, distances);
-    size_t hit_count = 0;
-    for (size_t i = 0; i < origins.count; i++) {
-        if (distances[i] == RAY_MISS) {
-            lua_pushboolean(L, false);
-        } else {
-            lua_pushnumber(L, distances[i]);
-            hit_count++;
-        }
-        list_add(&list);
-    }
-    for (int buffer = args.count + 1; buffer < list.index; buffer++)
+    shape_raycast_many(shape, &origins, &directions, max, threads, distances,
+                       &(Reporter){deliver_early, &delivery});
+    while ((size_t)delivery.list.length < origins.count)
+        deliver_next(&delivery);
+    for (int buffer = args.count + 1; buffer < delivery.list.index; buffer++)
         scratch_keep(L, buffer);
-    return list_finish(&list, hit_count);
+    return list_finish(&delivery.list, delivery.hit_count);
 }
 
 // Pushes the buffer that it returns.

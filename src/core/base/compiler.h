@@ -40,7 +40,7 @@ ALWAYS_INLINE int lowest_bit(uint64_t bits) {
     return (int)index;
 }
 
-// Returns the old value.
+// Returns the old value. A thread that sees the new one also sees what was written before it.
 static inline int64_t atomic_add(int64_t *counter, int64_t amount) {
     return _InterlockedExchangeAdd64(counter, amount);
 }
@@ -79,10 +79,10 @@ ALWAYS_INLINE int lowest_bit(uint64_t bits) {
     return __builtin_ctzll(bits);
 }
 
-// Returns the old value.
+// Returns the old value. A thread that sees the new one also sees what was written before it.
 // NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes to it
 static inline int64_t atomic_add(int64_t *counter, int64_t amount) {
-    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+    return __atomic_fetch_add(counter, amount, __ATOMIC_ACQ_REL);
 }
 
 #ifdef THUD_X64

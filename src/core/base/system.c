@@ -24,26 +24,48 @@ typedef struct Work {
     int64_t taken;
 } Work;
 
-// Taking a portion at a time lets a thread that is held up leave its work to the others.
-static void do_work(Work *work) {
-    for (;;) {
-        size_t begin = (size_t)atomic_add(&work->taken, (int64_t)work->portion);
-        if (begin >= work->count)
-            return;
-        size_t left = work->count - begin;
-        work->job(work->context, begin, begin + (left < work->portion ? left : work->portion));
+typedef struct Worker {
+    Work *work;
+    Thread thread;
+    int64_t reached; // it has finished all that it took below this, and will take no more there
+} Worker;
+
+// Taking a portion at a time lets a thread that is held up leave its work to the others. False if
+// none was left.
+static bool do_portion(Worker *worker) {
+    Work *work = worker->work;
+    size_t begin = (size_t)atomic_add(&work->taken, (int64_t)work->portion);
+    if (begin >= work->count)
+        return false;
+    size_t end = work->count - begin < work->portion ? work->count : begin + work->portion;
+    work->job(work->context, begin, end);
+    atomic_add(&worker->reached, (int64_t)end - atomic_add(&worker->reached, 0));
+    return true;
+}
+
+static void do_work(Worker *worker) {
+    while (do_portion(worker)) {
     }
 }
 
+static size_t finished_by_all(Worker *workers, int count) {
+    int64_t least = INT64_MAX;
+    for (int i = 0; i < count; i++) {
+        int64_t reached = atomic_add(&workers[i].reached, 0);
+        least = reached < least ? reached : least;
+    }
+    return (size_t)least;
+}
+
 #ifdef _WIN32
-static unsigned __stdcall thread_main(void *work) {
-    do_work(work);
+static unsigned __stdcall thread_main(void *worker) {
+    do_work(worker);
     return 0;
 }
 
-static bool start_thread(Thread *thread, Work *work) {
-    *thread = (HANDLE)_beginthreadex(NULL, 0, thread_main, work, 0, NULL);
-    return *thread != NULL;
+static bool start_thread(Worker *worker) {
+    worker->thread = (HANDLE)_beginthreadex(NULL, 0, thread_main, worker, 0, NULL);
+    return worker->thread != NULL;
 }
 
 static void join_thread(Thread thread) {
@@ -51,13 +73,13 @@ static void join_thread(Thread thread) {
     CloseHandle(thread);
 }
 #else
-static void *thread_main(void *work) {
-    do_work(work);
+static void *thread_main(void *worker) {
+    do_work(worker);
     return NULL;
 }
 
-static bool start_thread(Thread *thread, Work *work) {
-    return pthread_create(thread, NULL, thread_main, work) == 0;
+static bool start_thread(Worker *worker) {
+    return pthread_create(&worker->thread, NULL, thread_main, worker) == 0;
 }
 
 static void join_thread(Thread thread) {
@@ -66,15 +88,21 @@ static void join_thread(Thread thread) {
 #endif
 
 void system_run_parallel(RangeJob *job, const void *context, size_t count, size_t portion,
-                         int threads) {
+                         int threads, const Reporter *reporter) {
     Work work = {job, context, count, portion, 0};
-    Thread helpers[MAX_THREADS];
-    int started = 0;
-    while (started < threads - 1 && start_thread(&helpers[started], &work))
-        started++;
-    do_work(&work);
-    for (int i = 0; i < started; i++)
-        join_thread(helpers[i]);
+    Worker workers[MAX_THREADS];
+    workers[0] = (Worker){.work = &work}; // the caller
+    int started = 1;
+    for (; started < threads; started++) {
+        workers[started] = (Worker){.work = &work};
+        if (!start_thread(&workers[started]))
+            break;
+    }
+    while (do_portion(&workers[0]))
+        if (reporter && started > 1)
+            reporter->report(reporter->context, finished_by_all(workers, started));
+    for (int i = 1; i < started; i++)
+        join_thread(workers[i].thread);
 }
 
 void system_advise_huge_pages(void *block, size_t size) {

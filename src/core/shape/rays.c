@@ -1,6 +1,5 @@
 #include "shape/rays.h"
 
-#include "base/system.h"
 #include "shape/surface.h"
 
 enum {
@@ -48,14 +47,14 @@ static void cast_range(const void *context, size_t begin, size_t end) {
 }
 
 void shape_raycast_many(const Shape *shape, const Points *origins, const Points *directions,
-                        double max, int threads, double *distances) {
+                        double max, int threads, double *distances, const Reporter *reporter) {
     size_t useful = origins->count / RAYS_WORTH_A_THREAD;
     if (useful > MAX_THREADS)
         useful = MAX_THREADS;
     if ((size_t)threads > useful)
         threads = useful > 0 ? (int)useful : 1;
     system_run_parallel(cast_range, &(Volley){shape, origins, directions, max, distances},
-                        origins->count, RAYS_PER_CHUNK, threads);
+                        origins->count, RAYS_PER_CHUNK, threads, reporter);
 }
 
 static bool half_space_height_at(const Shape *shape, double x, double z, RayHit *hit) {

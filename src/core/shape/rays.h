@@ -2,6 +2,7 @@
 #ifndef THUD_SHAPE_RAYS_H
 #define THUD_SHAPE_RAYS_H
 
+#include "base/system.h"
 #include "math/points.h"
 #include "shape/shape.h"
 
@@ -16,7 +17,7 @@ void shape_raycast_batch(const Shape *shape, const Ray *rays, size_t count, RayH
 
 // The distance for each pair of an origin and a direction, which is not zero but need not be unit.
 void shape_raycast_many(const Shape *shape, const Points *origins, const Points *directions,
-                        double max, int threads, double *distances);
+                        double max, int threads, double *distances, const Reporter *reporter);
 
 // The topmost surface along Y. `hit->distance` is its height.
 bool shape_height_at(const Shape *shape, double x, double z, RayHit *hit);
