@@ -6,9 +6,10 @@ local CHUNK = [[
 local module, name, argument = ...
 if jit then -- There thud would take its memory from the C library, uncounted.
   local heap, load_module = require "spec.support.heap", require
+  local in_c = { ["thud.core"] = true, ["thud.png"] = true, ["thud.assimp"] = true }
   function require(wanted)
     local loaded = load_module(wanted)
-    if wanted == "thud.core" or wanted == "thud.png" or wanted == "thud.assimp" then heap.adopt() end
+    if in_c[wanted] then heap.adopt() end
     return loaded
   end
 end

@@ -56,8 +56,8 @@ function trials.helpers_on_first_use()
   assert(thud.love == stand_in and thud.debug == stand_in and thud.other == nil)
 end
 
--- Raises ENOUGH_MEMORY if no request was refused. LuaJIT itself leaks if it runs short while it loads
--- Lua source, and crashes if it does in `require "ffi"`, so there only the C module is tried.
+-- Raises ENOUGH_MEMORY if no request was refused. LuaJIT itself leaks if it runs short while it
+-- loads Lua source, and crashes in `require "ffi"`, so there only the C module is tried.
 function trials.short_of_memory(granted)
   local heap = require "spec.support.heap"
   heap.refuse(tonumber(granted), 1e9)
