@@ -54,11 +54,14 @@ static double entry_bound(const SurfaceSearch *search, Aabb box) {
 
 static bool add_face(void *context, const SurfaceTriangle *triangle) {
     Probe *probe = context;
+    Vec3 corners[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = vec3_sub(triangle->corners[i], probe->origin);
     Face face;
-    Crossing crossing = ray_cross_triangle(&probe->sheared, triangle->corners, &face.distance);
+    Crossing crossing = ray_cross_triangle(&probe->sheared, corners, &face.distance);
     if ((crossing == CROSSING_INSIDE || crossing == CROSSING_EDGE) && face.distance >= 0 &&
         face.distance <= probe->search.cutoff) {
-        Vec3 normal = vec3_normalize(triangle_normal(triangle->corners));
+        Vec3 normal = vec3_normalize(triangle_normal(corners));
         face.outward = probe->is_mirrored ? vec3_negate(normal) : normal;
         // Where two faces lie together, the ray enters first. So a sheet that is modelled from both
         // sides is no wall, and a joint does not end one.
@@ -78,7 +81,7 @@ static bool add_face(void *context, const SurfaceTriangle *triangle) {
 
 static void find_faces(Probe *probe, Vec3 direction, double max) {
     probe->direction = direction;
-    probe->sheared = sheared_ray(probe->origin, direction);
+    probe->sheared = sheared_ray(vec3_splat(0), direction);
     probe->search.cutoff = max;
     probe->count = 0;
     // Most rays meet nothing, which the kernels tell sooner.
