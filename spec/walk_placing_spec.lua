@@ -140,11 +140,12 @@ for _, mover in ipairs { "walk", "slide" } do
       stays(stage)
     end)
 
-    it("that came to where it was standing", function()
+    it("that came to where it was standing, until it is put there", function()
       local stage = Stage.with_floor { material = "mesh" }
       stage:spawn(0.6, 0.1, 0):settle()
       stage:block("room", 0.4, -0.5, -9, 1.6, 3, 9)
       check.all_near({ 0.9 + SKIN, SKIN, 0 }, { stage[mover](stage, 0, 0, 0) }, 1e-5)
+      goes(stage, (stage:position()), -0.1 - SKIN)
     end)
   end)
 end

@@ -24,7 +24,6 @@ Status body_begin(Body *body, World *world, ItemId id) {
     body->settings = &world->items[id].mover;
     body->up = world_up(world);
     body->position = spot->position;
-    body->was_grounded = move_ground(world, id) != NULL;
     body->was_put = !(spot->flags & SPOT_SETTLED);
     convex_set_shape(&body->convex, &spot->form->shape);
 

@@ -23,7 +23,6 @@ typedef struct Body {
     double give;      // a cast may come this much nearer than the skin: 0 but while escaping
     double tolerance; // gaps that differ by less are the same
     double min_ground_cosine;
-    bool was_grounded;
     bool was_put; // by a script, since its last move
 
     Aabb gathered;  // the walker holds every obstacle that meets this box

@@ -147,15 +147,12 @@ static bool take_best(const Search *search) {
 }
 
 bool leave_walls(Body *body, bool walks) {
-    if (body->was_grounded)
+    if (!body->was_put)
         return push_out(body, walks);
-    bool overlaps = has_overlap(body);
-    if (!overlaps && !body->was_put)
-        return true;
     Vec3 point;
     bool is_buried = find_point_in_wall(body, &point);
-    if (!is_buried && !(overlaps && body->was_put))
-        return push_out(body, walks);
+    if (!is_buried && !has_overlap(body))
+        return true;
 
     Search search = {body, walks, body->position, .skin = body->skin, .distance = INFINITY};
     if (is_buried)
