@@ -1,6 +1,8 @@
 -- No script can crash the host. These mean most under the sanitizers: scripts/test asan.
 local files = require "spec.support.files"
+local check = require "spec.support.check"
 local isolated = require "spec.support.safety.isolated"
+local thud = require "thud"
 
 local it = isolated.is_available and it or pending
 local it_with_assimp = pcall(require, "thud.assimp") and it or pending
@@ -13,6 +15,32 @@ describe("every function and method", function()
   it("refuses wrong arguments with a clear error", trial("bad_arguments", "wrong"))
   it("answers extreme arguments at once, and never with NaN", trial("bad_arguments", "extreme"))
   it("changes nothing when it refuses", trial("bad_arguments", "refusals_change_nothing"))
+
+  it("raises if reading an argument calls it again without end", function()
+    local call
+    local function again()
+      call()
+    end
+    local recursive = { setmetatable({}, { __index = again }) }
+    if rawget(_G, "newproxy") then
+      recursive[2] = rawget(_G, "newproxy")(true)
+      getmetatable(recursive[2]).__index = again
+    end
+    local function turn(value)
+      return thud.quat(0, 0, 0, 1) * value
+    end
+    local function pack(value)
+      return thud.mesh { data = value }
+    end
+    for _, value in ipairs(recursive) do
+      for _, read in ipairs { thud.vec3, pack, turn, thud.frustum.from_matrix } do
+        function call()
+          read(value)
+        end
+        check.raises("stack overflow", call)
+      end
+    end
+  end)
 
   describe("fails cleanly, leaks nothing and can be called again", function()
     it("when memory runs out at any allocation", trial("out_of_memory", "for_good"))

@@ -1,6 +1,7 @@
 #include "binding/state.h"
 
 #include <stdint.h>
+#include <string.h>
 
 enum {
     REPORT_STEP = 64 * 1024,
@@ -76,6 +77,16 @@ void check_status(lua_State *L, Status status) {
         luaL_error(L, "the result would be larger than thud's limits allow");
     if (status != STATUS_OK)
         luaL_error(L, "the input is out of range");
+}
+
+bool try_call(lua_State *L, int argument_count, int result_count) {
+    int result = lua_pcall(L, argument_count, result_count, 0);
+    if (result == 0)
+        return true;
+    if (result != LUA_ERRRUN ||
+        (lua_type(L, -1) == LUA_TSTRING && strstr(lua_tostring(L, -1), "stack overflow")))
+        lua_error(L);
+    return false;
 }
 
 // Looks in the table on top of the stack. An empty slot has size 0. Returns 0 if there is none.

@@ -22,6 +22,11 @@ void state_report_memory(lua_State *L);
 // Raises unless `status` is STATUS_OK.
 void check_status(lua_State *L, Status status);
 
+// lua_pcall, to find out whether a foreign object has a field or a method. False leaves the error.
+// Running out of stack or memory is no answer, and is raised again: a caller that went on to try
+// something else would turn an endless recursion into one that doubles at each level.
+bool try_call(lua_State *L, int argument_count, int result_count);
+
 // Pushes a buffer that is this call's alone, even if a metamethod or finaliser re-enters thud.
 // The collector frees it, so an error leaks nothing.
 void *scratch_push(lua_State *L, size_t count, size_t size);

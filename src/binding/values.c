@@ -119,7 +119,7 @@ static bool push_components(lua_State *L, int index, int count) {
     registry_get(L, field_reader_key);
     lua_pushvalue(L, index);
     lua_pushinteger(L, count);
-    return lua_pcall(L, 2, count, 0) == 0;
+    return try_call(L, 2, count);
 }
 
 static void read_components(lua_State *L, int index, Place place, const char *expected, int count,

@@ -77,7 +77,7 @@ static const char *push_bytes(const Options *options, size_t *size) {
     if (lua_type(L, -1) != LUA_TSTRING) {
         lua_pushcfunction(L, get_string);
         lua_pushvalue(L, -2);
-        if (lua_pcall(L, 1, 1, 0) != 0 || lua_type(L, -1) != LUA_TSTRING)
+        if (!try_call(L, 1, 1) || lua_type(L, -1) != LUA_TSTRING)
             raise_expected(L, place, -2, "a string or a LÖVE Data");
         lua_remove(L, -2);
     }

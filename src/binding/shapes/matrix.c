@@ -1,5 +1,7 @@
 #include "binding/shapes/matrix.h"
 
+#include "binding/state.h"
+
 enum { SIDE = 4, CELLS = SIDE * SIDE };
 
 // Called with an object and the name of a method. LÖVR's gives the raw numbers if passed true.
@@ -15,7 +17,7 @@ static bool push_cells_by_method(lua_State *L, int index, const char *method) {
     lua_pushcfunction(L, call_getter);
     lua_pushvalue(L, index);
     lua_pushstring(L, method);
-    if (lua_pcall(L, 2, CELLS, 0) == 0 && lua_type(L, -1) == LUA_TNUMBER)
+    if (try_call(L, 2, CELLS) && lua_type(L, -1) == LUA_TNUMBER)
         return true;
     lua_pop(L, 1);
     return false;

@@ -1,5 +1,6 @@
 #include "binding/constructor.h"
 #include "binding/results.h"
+#include "binding/state.h"
 #include "binding/vectors/vectors.h"
 
 static Quat self_rotation(lua_State *L) {
@@ -52,7 +53,7 @@ static bool is_rotation(lua_State *L, int index) {
         return raw_length(L, index) == 4;
     lua_pushcfunction(L, get_w);
     lua_pushvalue(L, index);
-    bool has_w = lua_pcall(L, 1, 1, 0) == 0 && lua_type(L, -1) == LUA_TNUMBER;
+    bool has_w = try_call(L, 1, 1) && lua_type(L, -1) == LUA_TNUMBER;
     lua_pop(L, 1);
     return has_w;
 }
