@@ -40,9 +40,18 @@ ALWAYS_INLINE int lowest_bit(uint64_t bits) {
     return (int)index;
 }
 
-// Returns the old value. A thread that sees the new one also sees what was written before it.
+// Returns the old value. It need not order any other access.
 static inline int64_t atomic_add(int64_t *counter, int64_t amount) {
     return _InterlockedExchangeAdd64(counter, amount);
+}
+
+// A thread whose atomic_read gives this value also sees what was written before it.
+static inline void atomic_publish(int64_t *place, int64_t value) {
+    _InterlockedExchange64(place, value);
+}
+
+static inline int64_t atomic_read(int64_t *place) {
+    return _InterlockedOr64(place, 0);
 }
 
 #ifdef THUD_X64
@@ -79,10 +88,20 @@ ALWAYS_INLINE int lowest_bit(uint64_t bits) {
     return __builtin_ctzll(bits);
 }
 
-// Returns the old value. A thread that sees the new one also sees what was written before it.
+// Returns the old value. It need not order any other access.
 // NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes to it
 static inline int64_t atomic_add(int64_t *counter, int64_t amount) {
-    return __atomic_fetch_add(counter, amount, __ATOMIC_ACQ_REL);
+    return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+}
+
+// A thread whose atomic_read gives this value also sees what was written before it.
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes to it
+static inline void atomic_publish(int64_t *place, int64_t value) {
+    __atomic_store_n(place, value, __ATOMIC_RELEASE);
+}
+
+static inline int64_t atomic_read(const int64_t *place) {
+    return __atomic_load_n(place, __ATOMIC_ACQUIRE);
 }
 
 #ifdef THUD_X64

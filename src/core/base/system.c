@@ -39,7 +39,7 @@ static bool do_portion(Worker *worker) {
         return false;
     size_t end = work->count - begin < work->portion ? work->count : begin + work->portion;
     work->job(work->context, begin, end);
-    atomic_add(&worker->reached, (int64_t)end - atomic_add(&worker->reached, 0));
+    atomic_publish(&worker->reached, (int64_t)end);
     return true;
 }
 
@@ -51,7 +51,7 @@ static void do_work(Worker *worker) {
 static size_t finished_by_all(Worker *workers, int count) {
     int64_t least = INT64_MAX;
     for (int i = 0; i < count; i++) {
-        int64_t reached = atomic_add(&workers[i].reached, 0);
+        int64_t reached = atomic_read(&workers[i].reached);
         least = reached < least ? reached : least;
     }
     return (size_t)least;
