@@ -9,15 +9,21 @@ local is_near = rays.is_near
 
 ---@param shape thud.Shape
 ---@param set bench.Rays
----@return bench.Contest
-local function raycast(shape, set)
-  local peer = set.scene.embree.high
+---@param peer any
+local function check_rays(shape, set, peer)
   rays.check("rays", function(i)
     local distance, x, y, z, _, ny = shape:raycast(rays.unpack(set, i))
     local peer_distance, peer_x, peer_y, peer_z, _, peer_ny = peer:raycast(rays.unpack(set, i))
     local is_same_point = is_near(x, peer_x) and is_near(y, peer_y) and is_near(z, peer_z)
     return is_near(distance, peer_distance) and is_same_point and is_near(ny, peer_ny)
   end)
+end
+
+---@param shape thud.Shape
+---@param set bench.Rays
+---@return bench.Contest
+local function raycast(shape, set)
+  check_rays(shape, set, set.scene.embree.high)
   return { ours = rays.side(shape, set), theirs = rays.embree_sides(set) }
 end
 
@@ -130,13 +136,16 @@ local function build(setting)
   return { ours = ours, theirs = { theirs } }
 end
 
+local embree_bytes = measure.once(function()
+  return embree_terrain("compact"):bytes()
+end)
+
 ---@param shape thud.Mesh|thud.Heightfield
----@param peer any
 ---@return number ours
 ---@return number theirs
-local function bytes_a_triangle(shape, peer)
+local function bytes_a_triangle(shape)
   local triangles = #scenes.terrain().indices / 3
-  return shape.bytes / triangles, peer:bytes() / triangles
+  return shape.bytes / triangles, embree_bytes() / triangles
 end
 
 ---@param name string Of a set of rays.
@@ -246,10 +255,9 @@ return {
     against = "Embree at low quality",
     unit = "ns a ray",
     contest = function()
-      local set = rays.sight()
-      local contest = raycast(set.scene.mesh, set)
-      contest.theirs = { rays.side(embree_terrain "low", set, "low") }
-      return contest
+      local set, peer = rays.sight(), embree_terrain "low"
+      check_rays(set.scene.mesh, set, peer)
+      return { ours = rays.side(set.scene.mesh, set), theirs = { rays.side(peer, set, "low") } }
     end,
   },
   {
@@ -260,7 +268,7 @@ return {
     target = 40,
     is_absolute = true,
     figures = function()
-      return bytes_a_triangle(scenes.terrain().mesh, embree_terrain "compact")
+      return bytes_a_triangle(scenes.terrain().mesh)
     end,
   },
   {
@@ -271,7 +279,7 @@ return {
     target = 3,
     is_absolute = true,
     figures = function()
-      return bytes_a_triangle(scenes.heightfield(), embree_terrain "compact")
+      return bytes_a_triangle(scenes.heightfield())
     end,
   },
 }
