@@ -71,8 +71,7 @@ static int multiply(lua_State *L) {
 
 static int equals(lua_State *L) {
     const QuatObject *a = object_test(L, 1, &quat_type), *b = object_test(L, 2, &quat_type);
-    lua_pushboolean(L, a && b && a->value.x == b->value.x && a->value.y == b->value.y &&
-                           a->value.z == b->value.z && a->value.w == b->value.w);
+    lua_pushboolean(L, a && b && quat_equal(a->value, b->value));
     return 1;
 }
 

@@ -67,6 +67,9 @@ static inline bool body_can_walk_on(const Body *body, Vec3 normal) {
 // The cosine below which two normals point against each other.
 #define OPPOSED (-0.9)
 
+// The rises at which a way out is tried in turn, until it clears the ground.
+static const double exit_gradients[] = {0, 0.25, 0.5, 1};
+
 // Far more than rounding, and far less than any wall's thickness.
 static inline double body_hair(const Body *body) {
     return max_of(body->size / 1024, 16 * body->tolerance);

@@ -29,8 +29,7 @@ static void offer_place(Search *search) {
     Body *body = search->body;
     double lost_skin = 1 - body->skin / search->skin;
     double distance = vec3_distance(search->start, body->position) + lost_skin * body->size / 8;
-    if (distance < search->distance - search->skin &&
-        !is_in_wall(body, body_middle_now(body), LOOK_CLOSE)) {
+    if (distance < search->distance - search->skin && !is_in_wall(body, body_middle_now(body))) {
         search->distance = distance;
         search->best = body->position;
         search->best_skin = body->skin;
@@ -42,10 +41,10 @@ static bool find_point_in_wall(Body *body, Vec3 *point) {
     Vec3 middle = body_middle_now(body),
          nudge = vec3_scale(vec3(0.61, 0.43, 0.29), body_hair(body));
     *point = vec3_add(middle, nudge);
-    if (is_in_wall(body, *point, LOOK_CLOSE))
+    if (is_in_wall(body, *point))
         return true;
     *point = vec3_sub(middle, nudge);
-    return has_overlap(body) && is_in_wall(body, *point, LOOK_CLOSE);
+    return has_overlap(body) && is_in_wall(body, *point);
 }
 
 // What is below the middle, or NO_ITEM. The underside of `mesh` is no ground: that is how the

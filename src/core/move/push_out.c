@@ -107,11 +107,10 @@ static int list_exits(const Body *body, const Overlaps *overlaps, Exit *exits) {
 // The body may be a little in the ground too, where every seam would bar its way. So it may go as
 // deep as `give` into other things, and leaves that to the next round. It rises if the ground does.
 static bool take_exit(Body *body, const Exit *exit, double give) {
-    static const double gradients[] = {0, 0.25, 0.5, 1};
     Vec3 start = body->position, way = vec3_scale(exit->direction, exit->distance);
     double run = vec3_length(body_flatten(body, way));
-    for (size_t i = 0; i < COUNT_OF(gradients); i++) {
-        Vec3 rise = vec3_scale(body->up, gradients[i] * run);
+    for (size_t i = 0; i < COUNT_OF(exit_gradients); i++) {
+        Vec3 rise = vec3_scale(body->up, exit_gradients[i] * run);
         Hit hit;
         body->give = give;
         bool is_barred = cast(body, vec3_add(way, rise), &hit);

@@ -13,8 +13,7 @@ static Vec3 ground_motion(const Body *body, const LastMove *last) {
     Vec3 shift = vec3_sub(ground->position, last->ground_position);
     Quat then = last->ground_rotation, now = ground->form->rotation;
     Vec3 old_scale = last->ground_scale, scale = ground->form->scale;
-    if (then.x == now.x && then.y == now.y && then.z == now.z && then.w == now.w &&
-        vec3_equal(old_scale, scale))
+    if (quat_equal(then, now) && vec3_equal(old_scale, scale))
         return shift;
     Vec3 arm = vec3_sub(vec3_add(body->position, body->form->foot), last->ground_position);
     Vec3 growth = {scale.x / old_scale.x, scale.y / old_scale.y, scale.z / old_scale.z};

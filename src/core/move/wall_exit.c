@@ -19,11 +19,12 @@ static bool is_piece_at(Body *body, const Shape *shape, Vec3 point, Look look) {
                                 : shape_contains_point(shape, point);
 }
 
-bool is_in_wall(Body *body, Vec3 point, Look look) {
+bool is_in_wall(Body *body, Vec3 point) {
     FoundList near = blockers_in(body, (Aabb){point, point});
     Shape storage;
     for (size_t i = 0; i < near.count; i++)
-        if (is_piece_at(body, world_shape(body->world, near.entries[i].id, &storage), point, look))
+        if (is_piece_at(body, world_shape(body->world, near.entries[i].id, &storage), point,
+                        LOOK_CLOSE))
             return true;
     return false;
 }
@@ -91,10 +92,9 @@ static Progress pass_face(Body *body, Ray *ray, WallExit *exit) {
 }
 
 bool find_wall_exit(Body *body, Vec3 point, Vec3 direction, WallExit *exit) {
-    static const double gradients[] = {0, 0.25, 0.5, 1};
     Progress progress = BARRED_BY_GROUND;
-    for (size_t i = 0; i < COUNT_OF(gradients) && progress == BARRED_BY_GROUND; i++) {
-        Ray ray = {point, vec3_normalize(vec3_add_scaled(direction, body->up, gradients[i])),
+    for (size_t i = 0; i < COUNT_OF(exit_gradients) && progress == BARRED_BY_GROUND; i++) {
+        Ray ray = {point, vec3_normalize(vec3_add_scaled(direction, body->up, exit_gradients[i])),
                    thickest_wall(body)};
         *exit = (WallExit){.outward = direction};
         progress = STILL_INSIDE;

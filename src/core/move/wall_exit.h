@@ -11,7 +11,7 @@ typedef struct WallExit {
     ItemId mesh;  // the last mesh that the way leaves, or NO_ITEM
 } WallExit;
 
-bool is_in_wall(Body *body, Vec3 point, Look look);
+bool is_in_wall(Body *body, Vec3 point);
 
 // False if the wall is too long that way, or any other surface is in the way. It climbs from a
 // level `direction` as steeply as it must to stay above the ground.

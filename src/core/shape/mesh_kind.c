@@ -36,7 +36,7 @@ static void raycast_batch(const Shape *shape, const Ray *rays, size_t count, Ray
     const Bvh *bvh = &mesh_of(shape)->bvh;
     Ray local[RAYS_PER_BATCH];
     for (size_t first = 0; first < count; first += RAYS_PER_BATCH) {
-        size_t length = count - first < RAYS_PER_BATCH ? count - first : RAYS_PER_BATCH;
+        size_t length = smaller(count - first, RAYS_PER_BATCH);
         for (size_t i = 0; i < length; i++)
             local[i] = ray_to_local(shape, &rays[first + i]);
         bvh->kernel->raycast_batch(bvh, local, length, hits + first);

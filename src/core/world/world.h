@@ -167,7 +167,7 @@ ALWAYS_INLINE void world_move(World *world, ItemId id, Vec3 position) {
         world->stats.refiles += grid_update(&world->grid, world->spots, id, cell);
 }
 
-// Clears the item's ground.
+// Clears the item's ground, and has its next step look for a wall around it.
 ALWAYS_INLINE void world_set_position(World *world, ItemId id, Vec3 position) {
     world->spots[id].flags &= (uint8_t) ~(SPOT_GROUNDED | SPOT_SETTLED);
     world_move(world, id, position);
