@@ -63,17 +63,19 @@ ALWAYS_INLINE void *args_object(Args *args, const char *name, const ObjectType *
     return value_object(args->L, place.argument, place, type);
 }
 
-// A P.
-ALWAYS_INLINE Vec3 args_point(Args *args, const char *name) {
-    bool is_numbers = args_type(args) == LUA_TNUMBER;
+// A P that begins with a value of this type.
+ALWAYS_INLINE Vec3 args_point_of_type(Args *args, int type, const char *name) {
     Place place = args_take(args, name);
-    if (!is_numbers)
+    if (type != LUA_TNUMBER)
         return value_point(args->L, place.argument, place);
-    double x = lua_tonumber(args->L, place.argument);
-    if (UNLIKELY(!is_coordinate(x)))
-        raise_bad_number(args->L, place, x, NUMBER_COORDINATE);
+    double x = value_number_of_type(args->L, place.argument, type, place, NUMBER_COORDINATE);
     double y = args_number(args, name, NUMBER_COORDINATE);
     return vec3(x, y, args_number(args, name, NUMBER_COORDINATE));
+}
+
+// A P.
+ALWAYS_INLINE Vec3 args_point(Args *args, const char *name) {
+    return args_point_of_type(args, args_type(args), name);
 }
 
 // A P that is not zero, normalised.
@@ -84,7 +86,8 @@ ALWAYS_INLINE Vec3 args_direction(Args *args, const char *name) {
 
 // A ray object, or `P origin, P direction [, max]`.
 ALWAYS_INLINE Ray args_ray(Args *args) {
-    if (args_type(args) == LUA_TUSERDATA) {
+    int type = args_type(args);
+    if (type == LUA_TUSERDATA) {
         const RayObject *object = object_test(args->L, args->next, &ray_type);
         if (object) {
             args->next++;
@@ -92,9 +95,12 @@ ALWAYS_INLINE Ray args_ray(Args *args) {
         }
     }
     Ray ray;
-    ray.origin = args_point(args, "origin");
+    ray.origin = args_point_of_type(args, type, "origin");
     ray.direction = args_direction(args, "direction");
-    ray.max = args_has(args) ? args_number(args, "max", NUMBER_REACH) : INFINITY;
+    type = args_type(args);
+    Place max = {args->next++, "max"};
+    ray.max = type > LUA_TNIL ? value_number_of_type(args->L, max.argument, type, max, NUMBER_REACH)
+                              : INFINITY;
     return ray;
 }
 

@@ -53,13 +53,19 @@ ALWAYS_INLINE bool number_obeys(double number, NumberRule rule) {
     return number <= MAX_COORDINATE && (rule == NUMBER_SIZE ? number >= 0 : number > 0);
 }
 
-ALWAYS_INLINE double value_number(lua_State *L, int index, Place place, NumberRule rule) {
-    if (UNLIKELY(lua_type(L, index) != LUA_TNUMBER))
+// For a value whose type has been read, as each call into Lua counts in a short query.
+ALWAYS_INLINE double value_number_of_type(lua_State *L, int index, int type, Place place,
+                                          NumberRule rule) {
+    if (UNLIKELY(type != LUA_TNUMBER))
         raise_expected(L, place, index, "a number");
     double number = lua_tonumber(L, index);
     if (UNLIKELY(!number_obeys(number, rule)))
         raise_bad_number(L, place, number, rule);
     return number;
+}
+
+ALWAYS_INLINE double value_number(lua_State *L, int index, Place place, NumberRule rule) {
+    return value_number_of_type(L, index, lua_type(L, index), place, rule);
 }
 
 ALWAYS_INLINE void *value_object(lua_State *L, int index, Place place, const ObjectType *type) {
