@@ -20,7 +20,7 @@ local function check_same_rays(field, mesh, random, count)
       { 0, -1, 0 },
       { random:pick { -1, 1 }, 0, 0 },
     }
-    local max = random:pick { 0.5, 5, math.huge }
+    local max = random:pick { 0.5, 5, 2 ^ random:number(0, 7), math.huge }
     local expected, actual =
       { mesh:raycast(origin, direction, max) }, { field:raycast(origin, direction, max) }
     assert(expected[8] == actual[8], "the heightfield hit another triangle than its mesh")
@@ -32,7 +32,7 @@ local function check_same_rays(field, mesh, random, count)
   assert(hits > count / 50, "too few rays hit to tell")
 end
 
-describe("a heightfield", function()
+describe("a heightfield #kernel", function()
   it("takes a flat array, rows or a function", function()
     for _, field in ipairs {
       thud.heightfield {
@@ -114,6 +114,30 @@ describe("a heightfield", function()
         shape:set_position(1e5, 3, -7):set_rotation(rotation):set_scale(2, -1, 3)
       end
       check_same_rays(field, mesh, random, 300)
+    end
+  end)
+
+  it("finds a spike at either end of a ray, wherever the ray lies among the tiles", function()
+    local random = new_random(2)
+    local field = thud.heightfield {
+      heights = function()
+        return 0
+      end,
+      columns = 301,
+      rows = 270,
+    }
+    for _ = 1, 4000 do
+      local x, z = random:integer(1, 299), random:integer(1, 268)
+      -- Near the lengths at which a ray needs tiles of the next size.
+      local length = 3 * 4 ^ random:integer(0, 3) + random:number(-2, 2)
+      local along = thud.vec3(random:pick { -1, 1 }, 0, random:pick { -1, 0, 1, random:number() })
+      along = random:chance(0.5) and along or thud.vec3(along.z, 0, along.x)
+      local far, near = thud.vec3(x, 0.7, z) - along * length, thud.vec3(x, 0.7, z) - along * 0.7
+      field:set_height(x + 1, z + 1, 1)
+      local distance = assert(field:raycast(far, along))
+      assert(field:raycast(far, along, distance), "missed a spike at the end")
+      assert(field:raycast(near, along, distance), "missed a spike at the start")
+      field:set_height(x + 1, z + 1, 0)
     end
   end)
 

@@ -40,6 +40,12 @@ ALWAYS_INLINE int lowest_bit(uint64_t bits) {
     return (int)index;
 }
 
+ALWAYS_INLINE int highest_bit(uint64_t bits) {
+    unsigned long index;
+    _BitScanReverse64(&index, bits);
+    return (int)index;
+}
+
 // Returns the old value. It need not order any other access.
 static inline int64_t atomic_add(int64_t *counter, int64_t amount) {
     return _InterlockedExchangeAdd64(counter, amount);
@@ -86,6 +92,10 @@ static inline int cpu_has_avx2(void) {
 // The index of the lowest set bit; `bits` is not zero.
 ALWAYS_INLINE int lowest_bit(uint64_t bits) {
     return __builtin_ctzll(bits);
+}
+
+ALWAYS_INLINE int highest_bit(uint64_t bits) {
+    return 63 ^ __builtin_clzll(bits);
 }
 
 // Returns the old value. It need not order any other access.

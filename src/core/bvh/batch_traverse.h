@@ -5,12 +5,12 @@
 #include "bvh/traverse.h"
 
 // Enough rays that one's next node has arrived from memory by its next turn.
-enum { RAYS_IN_FLIGHT = 16 };
+enum { RAYS_IN_FLIGHT = 24 };
 
 typedef struct Flight {
     RaySearch search;
     RayHit *hit;
-    BvhLink link;
+    const void *box; // the node or leaf that it visits next
     size_t height;
     Stack stack;
 } Flight;
@@ -30,9 +30,14 @@ KERNEL_INLINE void queue_if(Queue *queue, Flight *flight, bool is_wanted) {
     queue->count += is_wanted;
 }
 
-KERNEL_INLINE void fly_on(const Bvh *bvh, Flight *flight, Queues *queues) {
-    BvhLink link = flight->link = stack_pop(&flight->stack, &flight->height, &flight->search);
+KERNEL_INLINE void head_for(const Bvh *bvh, Flight *flight, BvhLink link) {
     bvh_prefetch(bvh, link);
+    flight->box = bvh_at(bvh, link);
+}
+
+KERNEL_INLINE void fly_on(const Bvh *bvh, Flight *flight, Queues *queues) {
+    BvhLink link = stack_pop(&flight->stack, &flight->height, &flight->search);
+    head_for(bvh, flight, link);
     queue_if(&queues->at_node, flight, !link_is_leaf(link) & (link != NO_LINK));
     queue_if(&queues->at_leaf, flight, link_is_leaf(link));
     queue_if(&queues->landed, flight, link == NO_LINK);
@@ -47,17 +52,25 @@ typedef struct Departures {
 KERNEL_INLINE bool take_off(const Bvh *bvh, Flight *flight, Departures *next) {
     while (next->rays < next->end) {
         flight->hit = next->hits++;
-        flight->hit->triangle = NO_TRIANGLE;
-        flight->link = 0;
+        *flight->hit = (RayHit){.distance = RAY_MISS, .triangle = NO_TRIANGLE};
         flight->height = stack_begin(&flight->stack);
-        if (search_begin(&flight->search, &bvh->frame, next->rays++))
+        if (search_begin(&flight->search, &bvh->frame, next->rays++)) {
+            head_for(bvh, flight, columns_start(&bvh->columns, &flight->search.ray));
             return true;
+        }
     }
     return false;
 }
 
+KERNEL_INLINE void land(const Flight *flight, HitDetail detail) {
+    flight->hit->distance = flight->search.distance;
+    flight->hit->triangle = flight->search.triangle;
+    if (detail == WITH_NORMALS)
+        search_finish(&flight->search, flight->hit);
+}
+
 KERNEL_TARGET static void raycast_batch(const Bvh *bvh, const Ray *rays, size_t count,
-                                        RayHit *hits) {
+                                        HitDetail detail, RayHit *hits) {
     Flight flights[RAYS_IN_FLIGHT];
     Departures next = {rays, rays + count, hits};
     Queues queues = {0};
@@ -70,18 +83,17 @@ KERNEL_TARGET static void raycast_batch(const Bvh *bvh, const Ray *rays, size_t 
         queues.at_node.count = queues.at_leaf.count = queues.landed.count = 0;
         for (size_t i = 0; i < at_node; i++) {
             Flight *flight = queues.at_node.flights[i];
-            const BvhNode *node = bvh_at(bvh, flight->link);
-            flight->height = stack_children(&flight->stack, flight->height, node,
-                                            sift_children(node, &flight->search));
+            flight->height = stack_children(&flight->stack, flight->height, flight->box,
+                                            sift_children(flight->box, &flight->search));
             fly_on(bvh, flight, &queues);
         }
         for (size_t i = 0; i < at_leaf.count; i++) {
-            search_leaf(bvh_at(bvh, at_leaf.flights[i]->link), &at_leaf.flights[i]->search);
+            search_leaf(at_leaf.flights[i]->box, &at_leaf.flights[i]->search);
             fly_on(bvh, at_leaf.flights[i], &queues);
         }
         for (size_t i = 0; i < queues.landed.count; i++) {
             Flight *flight = queues.landed.flights[i];
-            search_finish(&flight->search, flight->hit);
+            land(flight, detail);
             queue_if(&queues.at_node, flight, take_off(bvh, flight, &next));
         }
     }

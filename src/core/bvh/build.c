@@ -148,7 +148,9 @@ static Status lay_out(Builder *builder, Allocator *allocator) {
     Bvh *bvh = builder->bvh;
     add_node(builder, 0);
     size_t nodes_size = bvh->node_count * sizeof(BvhNode);
-    bvh->block_size = nodes_size + bvh->leaves_end + READ_AHEAD;
+    bvh->columns.side = columns_side(bvh->node_count);
+    size_t columns_size = sizeof(BvhLink) * bvh->columns.side * bvh->columns.side;
+    bvh->block_size = nodes_size + bvh->leaves_end + columns_size + READ_AHEAD;
     bvh->block = memory_allocate_aligned(allocator, bvh->block_size, 1);
     bvh->vertex_indices = memory_allocate(allocator, bvh->leaf_vertex_count, sizeof(uint32_t));
     if (!bvh->block || !bvh->vertex_indices) {
@@ -159,6 +161,7 @@ static Status lay_out(Builder *builder, Allocator *allocator) {
     bvh->leaves_end = nodes_size;
     bvh->node_count = bvh->leaf_vertex_count = 0;
     add_node(builder, 0);
+    bvh->columns.links = (BvhLink *)(bvh->block + bvh->leaves_end);
     return STATUS_OK;
 }
 
@@ -194,6 +197,7 @@ Status bvh_copy(Bvh *copy, Allocator *allocator, const Bvh *bvh) {
         return STATUS_NO_MEMORY;
     }
     memcpy(copy->block, bvh->block, bvh->block_size);
+    copy->columns.links = (BvhLink *)(copy->block + copy->leaves_end);
     return STATUS_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "base/status.h"
+#include "bvh/columns.h"
 #include "bvh/frame.h"
 #include "bvh/kernels.h"
 #include "math/points.h"
@@ -26,10 +27,10 @@ enum {
 typedef uint32_t BvhLink;
 
 typedef struct BvhNode {
-    float planes[3][2][BVH_WIDTH]; // by axis, then low and high; an unused child is inside out
-    BvhLink children[BVH_WIDTH];
+    float planes[3][2][BVH_WIDTH];   // by axis, then low and high; an unused child is inside out
+    BvhLink children[BVH_WIDTH + 1]; // the last is 0, for a loop that takes more than there are
     uint32_t child_count;
-    uint32_t padding[7];
+    uint32_t padding[6];
 } BvhNode;
 
 typedef struct BvhLeaf {
@@ -43,6 +44,7 @@ typedef struct Bvh {
     const Kernel *kernel;
     char *block; // the nodes, each before its children, and then the leaves
     Frame frame;
+    Columns columns; // its links end the block
     size_t block_size, leaves_end, node_count;
     uint32_t *vertex_indices; // which of the mesh's vertices each leaf vertex is
     size_t leaf_vertex_count;

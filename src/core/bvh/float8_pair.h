@@ -55,6 +55,15 @@ KERNEL_INLINE unsigned float8_at_most(Float8 a, Float8 b) {
     return float4_at_most(a.first, b.first) | float4_at_most(a.second, b.second) << 4;
 }
 
+#define depths_min float8_min
+#define depths_max float8_max
+#define depths_at_most float8_at_most
+
+// Spreads eight bits over eight nibbles, and adds those up.
+KERNEL_INLINE size_t count_lanes(unsigned lanes) {
+    return (lanes * 0x08040201U >> 3 & 0x11111111U) * 0x11111111U >> 28;
+}
+
 // Picks from the sixteen lanes of `low` and `high`.
 KERNEL_INLINE Float8 float8_pick(Float8 low, Float8 high, const uint8_t at[8]) {
     float lanes[16];

@@ -6,18 +6,21 @@ Status height_tree_allocate(HeightTree *tree, Allocator *allocator) {
     tree->kernel = kernel_choose();
     tree->span_count = 0;
     tree->top_level = 0;
-    size_t tiles;
+    tree->cells_per_unit[0] = (float)(1 / tree->spacing_x);
+    tree->cells_per_unit[2] = (float)(1 / tree->spacing_z);
+    SpanGrid *grid;
     do {
-        int level = ++tree->top_level;
-        tiles = (size_t)tiles_across(tree->columns, level) * tiles_across(tree->rows, level);
-        tree->first_span[level] = tree->span_count;
-        tree->span_count += tiles;
-    } while (tiles > 1);
+        grid = &tree->levels[tree->top_level++];
+        *grid =
+            (SpanGrid){tree->span_count, tiles_across(tree->columns, tree->top_level) * TILE_SIDE,
+                       tiles_across(tree->rows, tree->top_level) * TILE_SIDE};
+        tree->span_count += (size_t)2 * grid->columns * grid->rows;
+    } while (grid->columns > TILE_SIDE || grid->rows > TILE_SIDE);
 
     // A ray reads a whole row of a tile at once, even where the grid ends within it.
     tree->sample_count = (size_t)tree->columns * tree->rows + TILE_SIDE;
     tree->samples = memory_allocate_aligned(allocator, tree->sample_count, sizeof(float));
-    tree->spans = memory_allocate_aligned(allocator, tree->span_count, sizeof(HeightSpans));
+    tree->spans = memory_allocate_aligned(allocator, tree->span_count, sizeof(float));
     if (!tree->samples || !tree->spans)
         return STATUS_NO_MEMORY;
     memset(tree->samples + tree->sample_count - TILE_SIDE, 0, TILE_SIDE * sizeof(float));
@@ -29,10 +32,6 @@ void height_tree_free(HeightTree *tree, Allocator *allocator) {
     memory_free(allocator, tree->spans);
 }
 
-typedef struct Span {
-    double low, high;
-} Span;
-
 static Span span_merge(Span span, double low, double high) {
     return (Span){min_of(span.low, low), max_of(span.high, high)};
 }
@@ -43,11 +42,10 @@ static Span span_of_tile(const HeightTree *tree, Tile tile) {
         tile.row >= tiles_across(tree->rows, tile.level))
         return span;
     if (tile.level > 0) {
-        const HeightSpans *spans = height_tree_spans(tree, tile);
-        for (int row = 0; row < TILE_SIDE; row++)
-            for (int column = 0; column < TILE_SIDE; column++)
-                span =
-                    span_merge(span, spans->bounds[0][row][column], spans->bounds[1][row][column]);
+        for (int i = 0; i < TILE_PARTS; i++) {
+            Span part = height_tree_span(tree, tile_part(tile, i));
+            span = span_merge(span, part.low, part.high);
+        }
         return span;
     }
     uint32_t left = tile.column * TILE_SIDE, top = tile.row * TILE_SIDE;
@@ -67,13 +65,10 @@ static float round_outward(double value, float outward) {
     return fell_short ? nextafterf(rounded, outward) : rounded;
 }
 
-// Writes a tile's span into its parent. Returns whether that changed it.
+// Stores a tile's span. Returns whether that changed it.
 static bool fit_tile(const HeightTree *tree, Tile tile, bool is_new) {
     Span span = span_of_tile(tree, tile);
-    HeightSpans *spans = height_tree_spans(
-        tree, (Tile){tile.level + 1, tile.column / TILE_SIDE, tile.row / TILE_SIDE});
-    float *low = &spans->bounds[0][tile.row % TILE_SIDE][tile.column % TILE_SIDE];
-    float *high = &spans->bounds[1][tile.row % TILE_SIDE][tile.column % TILE_SIDE];
+    float *low = height_tree_low(tree, tile), *high = low + tree->levels[tile.level].columns;
     float new_low = round_outward(span.low, -INFINITY),
           new_high = round_outward(span.high, INFINITY);
     bool changed = is_new || new_low != *low || new_high != *high;
@@ -89,13 +84,10 @@ static void fit_frame(HeightTree *tree) {
 }
 
 void height_tree_fit(HeightTree *tree) {
-    for (int level = 0; level < tree->top_level; level++) {
-        uint32_t rows = tiles_across(tree->rows, level + 1) * TILE_SIDE;
-        uint32_t columns = tiles_across(tree->columns, level + 1) * TILE_SIDE;
-        for (uint32_t row = 0; row < rows; row++)
-            for (uint32_t column = 0; column < columns; column++)
+    for (int level = 0; level < tree->top_level; level++)
+        for (uint32_t row = 0; row < tree->levels[level].rows; row++)
+            for (uint32_t column = 0; column < tree->levels[level].columns; column++)
                 fit_tile(tree, (Tile){level, column, row}, true);
-    }
     fit_frame(tree);
 }
 

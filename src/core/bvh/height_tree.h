@@ -10,10 +10,16 @@
 
 enum { TILE_SIDE = 4, TILE_BITS = 2, TILE_PARTS = TILE_SIDE * TILE_SIDE, HEIGHT_LEVELS = 10 };
 
-// The scaled heights that each part of a tile spans. A part beyond the grid is inside out.
-typedef struct HeightSpans {
-    float bounds[2][TILE_SIDE][TILE_SIDE]; // low and high, by row and then column
-} HeightSpans;
+// The scaled heights that a tile spans. One beyond the grid is inside out.
+typedef struct Span {
+    double low, high;
+} Span;
+
+// The spans of one level's tiles. Each row has its lows, and then its highs.
+typedef struct SpanGrid {
+    size_t first;           // in HeightTree.spans
+    uint32_t columns, rows; // enough to fill the tiles of the level above
+} SpanGrid;
 
 typedef struct Tile {
     int level;
@@ -25,11 +31,12 @@ typedef struct HeightTree {
     Frame frame;
     uint32_t columns, rows; // of samples
     double spacing_x, spacing_z, height_scale;
-    float *samples;     // offsets from the frame's origin, before height_scale
-    HeightSpans *spans; // for each tile above level 0; at level 0 they are found from the samples
-    size_t sample_count, span_count;
-    size_t first_span[HEIGHT_LEVELS];
-    int top_level; // where one tile covers the grid
+    float cells_per_unit[4]; // by axis
+    float *samples;          // offsets from the frame's origin, before height_scale
+    float *spans;
+    size_t sample_count, span_count; // in floats
+    SpanGrid levels[HEIGHT_LEVELS];  // those below the top
+    int top_level;                   // where one tile covers the grid
 } HeightTree;
 
 // Given the sizes, makes room for the samples and spans. Free the tree even if this fails.
@@ -54,9 +61,15 @@ static inline Tile tile_part(Tile tile, int part) {
                   tile.row * TILE_SIDE + (uint32_t)part / TILE_SIDE};
 }
 
-static inline HeightSpans *height_tree_spans(const HeightTree *tree, Tile tile) {
-    return tree->spans + tree->first_span[tile.level] +
-           (size_t)tile.row * tiles_across(tree->columns, tile.level) + tile.column;
+static inline float *height_tree_low(const HeightTree *tree, Tile tile) {
+    const SpanGrid *grid = &tree->levels[tile.level];
+    return tree->spans + grid->first + (size_t)tile.row * 2 * grid->columns + tile.column;
+}
+
+// Of a tile below the top.
+static inline Span height_tree_span(const HeightTree *tree, Tile tile) {
+    const float *low = height_tree_low(tree, tile);
+    return (Span){low[0], low[tree->levels[tile.level].columns]};
 }
 
 // As an offset from the frame's origin.

@@ -35,6 +35,27 @@ KERNEL_INLINE Float8 float8_pick(Float8 low, Float8 high, const uint8_t at[8]) {
                             _mm256_castsi256_ps(_mm256_slli_epi32(lanes, 28)));
 }
 
+// Depths that matter are positive, and so order as integers do, which is quicker. See sieve.h.
+KERNEL_INLINE Float8 depths_min(Float8 a, Float8 b) {
+    return _mm256_castsi256_ps(_mm256_min_epi32(_mm256_castps_si256(a), _mm256_castps_si256(b)));
+}
+
+KERNEL_INLINE Float8 depths_max(Float8 a, Float8 b) {
+    return _mm256_castsi256_ps(_mm256_max_epi32(_mm256_castps_si256(a), _mm256_castps_si256(b)));
+}
+
+KERNEL_INLINE Float8 depths_beyond(Float8 a, Float8 b) {
+    return _mm256_castsi256_ps(_mm256_cmpgt_epi32(_mm256_castps_si256(a), _mm256_castps_si256(b)));
+}
+
+KERNEL_INLINE unsigned depths_at_most(Float8 a, Float8 b) {
+    return (unsigned)_mm256_movemask_ps(depths_beyond(a, b)) ^ 0xFF;
+}
+
+KERNEL_INLINE size_t count_lanes(unsigned lanes) {
+    return (size_t)_mm_popcnt_u32(lanes);
+}
+
 // One layer of a sorting network: the lanes in `lesser` take the lesser of themselves and `other`.
 #define EXCHANGE(keys, other, lesser)                                                              \
     _mm256_blend_epi32(_mm256_max_epi32(keys, other), _mm256_min_epi32(keys, other), lesser)
@@ -45,7 +66,7 @@ KERNEL_INLINE size_t float8_sort_links(Float8 entry, Float8 exit, const uint32_t
     enum { NEIGHBOUR = 0xB1, PAIR = 0x4E, MIRROR = 0x1B };
     const __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
     const __m256i reversed = _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0);
-    __m256 missed = _mm256_cmp_ps(entry, exit, _CMP_GT_OQ);
+    __m256 missed = depths_beyond(entry, exit);
     __m256i k = _mm256_and_si256(_mm256_castps_si256(entry), _mm256_set1_epi32(INT32_MAX - 7));
     k = _mm256_or_si256(_mm256_or_si256(k, lanes), _mm256_castps_si256(missed));
     k = EXCHANGE(k, _mm256_shuffle_epi32(k, NEIGHBOUR), 0xAA);
@@ -57,7 +78,7 @@ KERNEL_INLINE size_t float8_sort_links(Float8 entry, Float8 exit, const uint32_t
     _mm256_storeu_si256((__m256i *)keys, k);
     _mm256_storeu_si256((__m256i *)links,
                         _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)from), k));
-    return (size_t)(8 - _mm_popcnt_u32((unsigned)_mm256_movemask_ps(missed)));
+    return 8 - count_lanes((unsigned)_mm256_movemask_ps(missed));
 }
 
 #include "bvh/batch_traverse.h"

@@ -16,8 +16,9 @@ typedef struct Kernel {
     bool (*blocks_ray)(const struct Bvh *bvh, const Ray *ray);
     // The distance of its hit is the height.
     bool (*height_at)(const struct Bvh *bvh, double x, double z, RayHit *hit);
-    // A miss has NO_TRIANGLE.
-    void (*raycast_batch)(const struct Bvh *bvh, const Ray *rays, size_t count, RayHit *hits);
+    // A miss has RAY_MISS and NO_TRIANGLE.
+    void (*raycast_batch)(const struct Bvh *bvh, const Ray *rays, size_t count, HitDetail detail,
+                          RayHit *hits);
     // Any hit will do if `hit` is NULL.
     bool (*raycast_heights)(const struct HeightTree *tree, const Ray *ray, RayHit *hit);
 } Kernel;

@@ -46,4 +46,5 @@ void bvh_refit(Bvh *bvh, const Points *vertices, Vec3 origin) {
         }
     }
     frame_set_bounds(&bvh->frame, node_bounds(nodes));
+    columns_fit(&bvh->columns, bvh);
 }

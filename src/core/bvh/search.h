@@ -20,11 +20,15 @@
 // A direction component is raised to this share of the largest, so that no slab test gives NaN.
 #define LEAST_SLOPE 0x1p-40F
 
+// The bytes of one side of the eight boxes of a node.
+enum { SIDE_SIZE = 8 * sizeof(float) };
+
 typedef struct RaySearch {
     // For slab tests, by axis. Depth is measured along the ray's main axis.
     float entry_origin[4], exit_origin[4]; // the origin, shifted to widen each box by the margin
     float depth_per_unit[4];
-    unsigned backward; // a bit for each axis on which the ray runs toward the negative side
+    unsigned backward;         // a bit for each axis on which the ray runs toward the negative side
+    uint32_t facing_planes[3]; // where the sides that face the ray lie in a node, in bytes
     float margin;
     float limit; // a box that begins deeper than this holds nothing better
 
@@ -52,6 +56,7 @@ Approach search_approach(Vec3 origin, Vec3 direction, double reach);
 ALWAYS_INLINE bool search_begin_at(RaySearch *search, const Frame *frame, Vec3 origin,
                                    Vec3 direction, double max) {
     search->triangle = NO_TRIANGLE;
+    search->distance = RAY_MISS;
     search->start = 0;
     if (vec3_max_abs(origin) > frame->reach) {
         Approach approach = search_approach(origin, direction, frame->reach);
@@ -79,6 +84,8 @@ ALWAYS_INLINE bool search_begin_at(RaySearch *search, const Frame *frame, Vec3 o
     float4_store(search->entry_origin, float4_add(from, shift));
     float4_store(search->exit_origin, float4_sub(from, shift));
     search->backward = float4_at_most(signs, float4_splat(0));
+    for (unsigned axis = 0; axis < 3; axis++)
+        search->facing_planes[axis] = (2 * axis + (search->backward >> axis & 1)) * SIDE_SIZE;
     return true;
 }
 

@@ -2,6 +2,8 @@
 #ifndef THUD_BVH_SIEVE_H
 #define THUD_BVH_SIEVE_H
 
+#include <float.h>
+
 #include "bvh/bvh.h"
 #include "bvh/search.h"
 
@@ -16,23 +18,31 @@ KERNEL_INLINE Float8 depths_at(const RaySearch *search, const float *origin, int
                       float8_splat(search->depth_per_unit[axis]));
 }
 
+// No entry is nearer than FLT_MIN. So a kernel may order depths of zero or less in any way, and
+// still enters the same boxes.
 KERNEL_INLINE Passage passage_through(const RaySearch *search, const Float8 entries[3],
                                       const Float8 exits[3]) {
-    Float8 entry =
-        float8_max(float8_max(entries[0], entries[1]), float8_max(entries[2], float8_splat(0)));
-    Float8 exit = float8_min(float8_min(exits[0], exits[1]),
-                             float8_min(exits[2], float8_splat(search->limit)));
+    Float8 entry = depths_max(depths_max(entries[0], entries[1]),
+                              depths_max(entries[2], float8_splat(FLT_MIN)));
+    Float8 exit = depths_min(depths_min(exits[0], exits[1]),
+                             depths_min(exits[2], float8_splat(search->limit)));
     return (Passage){entry, exit};
+}
+
+KERNEL_INLINE unsigned lanes_entered(Passage passage) {
+    return depths_at_most(passage.entry, passage.exit);
+}
+
+KERNEL_INLINE Float8 planes_at(const BvhNode *node, size_t offset) {
+    return float8_load((const float *)((const char *)node->planes + offset));
 }
 
 KERNEL_INLINE Passage sift_children(const BvhNode *node, const RaySearch *search) {
     Float8 entries[3], exits[3];
     for (int axis = 0; axis < 3; axis++) {
-        unsigned side = search->backward >> axis & 1;
-        entries[axis] =
-            depths_at(search, search->entry_origin, axis, float8_load(node->planes[axis][side]));
-        exits[axis] =
-            depths_at(search, search->exit_origin, axis, float8_load(node->planes[axis][side ^ 1]));
+        size_t facing = search->facing_planes[axis], opposite = facing ^ SIDE_SIZE;
+        entries[axis] = depths_at(search, search->entry_origin, axis, planes_at(node, facing));
+        exits[axis] = depths_at(search, search->exit_origin, axis, planes_at(node, opposite));
     }
     return passage_through(search, entries, exits);
 }

@@ -55,7 +55,7 @@ KERNEL_INLINE BvhLink backtrack(const Stack *stack, size_t *height, const RaySea
 KERNEL_INLINE BvhLink descend(const Bvh *bvh, const BvhNode *node, const RaySearch *search,
                               Stack *stack, size_t *height) {
     Passage passage = sift_children(node, search);
-    unsigned entered = float8_at_most(passage.entry, passage.exit);
+    unsigned entered = lanes_entered(passage);
     if (!entered)
         return backtrack(stack, height, search);
     int first = lowest_bit(entered);
@@ -82,18 +82,14 @@ KERNEL_INLINE BvhLink descend(const Bvh *bvh, const BvhNode *node, const RaySear
     return (BvhLink)nearer;
 }
 
-// Spreads eight bits over eight nibbles, and adds those up.
-KERNEL_INLINE uint32_t count_lanes(uint32_t lanes) {
-    return (lanes * 0x08040201U >> 3 & 0x11111111U) * 0x11111111U >> 28;
-}
-
 // A short ray enters few boxes and seldom ends early. Taking them level by level, unsorted, lets
 // their tests and cache misses overlap. If there turn out to be many, it stacks those that are
 // left.
-KERNEL_INLINE size_t skim(const Bvh *bvh, RaySearch *search, Stack *stack, size_t height) {
+KERNEL_INLINE size_t skim(const Bvh *bvh, BvhLink start, RaySearch *search, Stack *stack,
+                          size_t height) {
     BvhLink queue[SKIM_LENGTH + 2 * BVH_WIDTH];
     size_t head = 0, tail = 0;
-    queue[tail++] = 0;
+    queue[tail++] = start;
     do {
         BvhLink link = queue[head++];
         if (link_is_leaf(link)) {
@@ -101,15 +97,13 @@ KERNEL_INLINE size_t skim(const Bvh *bvh, RaySearch *search, Stack *stack, size_
             continue;
         }
         const BvhNode *node = bvh_at(bvh, link);
-        Passage passage = sift_children(node, search);
-        unsigned entered = float8_at_most(passage.entry, passage.exit);
+        unsigned entered = lanes_entered(sift_children(node, search));
         BvhLink *next = queue + tail;
         tail += count_lanes(entered);
         do {
-            // Taking two whether or not they are there spares a branch that would mispredict.
-            for (int i = 0; i < 2; i++, entered &= entered - 1) {
-                int lane = lowest_bit(entered | 1U << BVH_WIDTH);
-                *next = node->children[lane % BVH_WIDTH] & (BvhLink)(lane / BVH_WIDTH - 1);
+            // Taking three whether or not they are there spares a branch that would mispredict.
+            for (int i = 0; i < 3; i++, entered &= entered - 1) {
+                *next = node->children[lowest_bit(entered | 1U << BVH_WIDTH)];
                 bvh_prefetch(bvh, *next++);
             }
         } while (entered);
@@ -124,9 +118,9 @@ KERNEL_INLINE size_t skim(const Bvh *bvh, RaySearch *search, Stack *stack, size_
 KERNEL_INLINE void traverse(const Bvh *bvh, RaySearch *search, bool any_hit_will_do) {
     Stack stack;
     size_t height = stack_begin(&stack);
-    BvhLink link = 0;
+    BvhLink link = columns_start(&bvh->columns, &search->ray);
     if (bvh->block_size > CACHED_SIZE && search->limit < (float)bvh->frame.reach * SHORT_RAY) {
-        height = skim(bvh, search, &stack, height);
+        height = skim(bvh, link, search, &stack, height);
         link = backtrack(&stack, &height, search);
         if (link == NO_LINK)
             return;

@@ -20,6 +20,12 @@ typedef struct RayHit {
     uint32_t triangle;
 } RayHit;
 
+// The distance that a batch gives for a miss.
+#define RAY_MISS (-1.0)
+
+// A batch is quicker if its normals may be left zero.
+typedef enum HitDetail { WITH_NORMALS, WITHOUT_NORMALS } HitDetail;
+
 static inline Vec3 ray_at(const Ray *ray, double distance) {
     return vec3_add_scaled(ray->origin, ray->direction, distance);
 }

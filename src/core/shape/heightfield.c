@@ -81,8 +81,7 @@ const HeightfieldLayout *heightfield_layout(const Shape *shape) {
 
 size_t heightfield_bytes(const Shape *shape) {
     const HeightTree *tree = &heightfield_of(shape)->tree;
-    return sizeof(Heightfield) + tree->sample_count * sizeof(float) +
-           tree->span_count * sizeof(HeightSpans);
+    return sizeof(Heightfield) + (tree->sample_count + tree->span_count) * sizeof(float);
 }
 
 double heightfield_height(const Shape *shape, uint32_t column, uint32_t row) {
@@ -101,7 +100,7 @@ static Shared *copy_heightfield(const Shared *data) {
         return NULL;
     copy->tree.frame = field->tree.frame;
     memcpy(copy->tree.samples, field->tree.samples, field->tree.sample_count * sizeof(float));
-    memcpy(copy->tree.spans, field->tree.spans, field->tree.span_count * sizeof(HeightSpans));
+    memcpy(copy->tree.spans, field->tree.spans, field->tree.span_count * sizeof(float));
     return &copy->shared;
 }
 

@@ -85,18 +85,16 @@ static SurfaceNode root(const Shape *shape) {
 
 static int children(const Shape *shape, const SurfaceNode *parent, SurfaceNode *found) {
     const HeightTree *tree = tree_of(shape);
-    const HeightSpans *spans = height_tree_spans(tree, tile_of(parent));
     int count = 0;
     for (int part = 0; part < TILE_PARTS; part++) {
-        float low = spans->bounds[0][part / TILE_SIDE][part % TILE_SIDE];
-        float high = spans->bounds[1][part / TILE_SIDE][part % TILE_SIDE];
-        if (low > high)
-            continue;
         Tile tile = tile_part(tile_of(parent), part);
+        Span span = height_tree_span(tree, tile);
+        if (span.low > span.high)
+            continue;
         Cells cells = cells_of(tree, tile);
         Aabb bounds = {
-            {cells.left * tree->spacing_x, low, cells.top * tree->spacing_z},
-            {(cells.right + 1) * tree->spacing_x, high, (cells.bottom + 1) * tree->spacing_z}};
+            {cells.left * tree->spacing_x, span.low, cells.top * tree->spacing_z},
+            {(cells.right + 1) * tree->spacing_x, span.high, (cells.bottom + 1) * tree->spacing_z}};
         found[count++] =
             (SurfaceNode){aabb_translate(bounds, tree->frame.origin), id_of(tile), tile.level == 0};
     }
@@ -154,14 +152,15 @@ static bool visit_tile(const BoxVisit *box, Tile tile) {
                     own.bottom < cells.bottom ? own.bottom : cells.bottom};
     if (cells.right - cells.left < TILE_SIDE && cells.bottom - cells.top < TILE_SIDE)
         return visit_cells(box->shape, cells, box->low, box->high, box->visit, box->context);
-    const HeightSpans *spans = height_tree_spans(tree, tile);
     uint32_t side = tile_cells(tile.level - 1);
-    for (uint32_t row = cells.top / side; row <= cells.bottom / side; row++)
-        for (uint32_t column = cells.left / side; column <= cells.right / side; column++)
-            if (spans->bounds[0][row % TILE_SIDE][column % TILE_SIDE] <= box->high &&
-                spans->bounds[1][row % TILE_SIDE][column % TILE_SIDE] >= box->low &&
-                !visit_tile(box, (Tile){tile.level - 1, column, row}))
+    for (uint32_t row = cells.top / side; row <= cells.bottom / side; row++) {
+        for (uint32_t column = cells.left / side; column <= cells.right / side; column++) {
+            Tile part = {tile.level - 1, column, row};
+            Span span = height_tree_span(tree, part);
+            if (span.low <= box->high && span.high >= box->low && !visit_tile(box, part))
                 return false;
+        }
+    }
     return true;
 }
 

@@ -32,21 +32,19 @@ static bool height_at(const Shape *shape, double x, double z, RayHit *hit) {
     return true;
 }
 
-static void raycast_batch(const Shape *shape, const Ray *rays, size_t count, RayHit *hits) {
+static void raycast_batch(const Shape *shape, const Ray *rays, size_t count, HitDetail detail,
+                          RayHit *hits) {
     const Bvh *bvh = &mesh_of(shape)->bvh;
     Ray local[RAYS_PER_BATCH];
     for (size_t first = 0; first < count; first += RAYS_PER_BATCH) {
         size_t length = smaller(count - first, RAYS_PER_BATCH);
         for (size_t i = 0; i < length; i++)
             local[i] = ray_to_local(shape, &rays[first + i]);
-        bvh->kernel->raycast_batch(bvh, local, length, hits + first);
-        for (size_t i = first; i < first + length; i++) {
-            if (hits[i].triangle == NO_TRIANGLE)
-                hits[i].distance = RAY_MISS;
-            else
-                hits[i].normal = normal_to_world(shape, hits[i].normal, rays[i].direction);
-        }
+        bvh->kernel->raycast_batch(bvh, local, length, detail, hits + first);
     }
+    for (size_t i = 0; detail == WITH_NORMALS && i < count; i++)
+        if (hits[i].triangle != NO_TRIANGLE)
+            hits[i].normal = normal_to_world(shape, hits[i].normal, rays[i].direction);
 }
 
 static SurfaceNode root(const Shape *shape) {

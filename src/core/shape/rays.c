@@ -13,10 +13,11 @@ bool shape_blocks_ray(const Shape *shape, const Ray *ray) {
     return surface ? surface->blocks_ray(shape, ray) : shape_raycast(shape, ray, &hit);
 }
 
-void shape_raycast_batch(const Shape *shape, const Ray *rays, size_t count, RayHit *hits) {
+void shape_raycast_batch(const Shape *shape, const Ray *rays, size_t count, HitDetail detail,
+                         RayHit *hits) {
     const SurfaceKind *surface = shape->kind->surface;
     if (surface && surface->raycast_batch) {
-        surface->raycast_batch(shape, rays, count, hits);
+        surface->raycast_batch(shape, rays, count, detail, hits);
         return;
     }
     for (size_t i = 0; i < count; i++)
@@ -41,7 +42,7 @@ static void cast_range(const void *context, size_t begin, size_t end) {
             (Ray){points_at(volley->origins, begin + count),
                   vec3_normalize(points_at(volley->directions, begin + count)), volley->max};
     } while (begin + ++count < end);
-    shape_raycast_batch(volley->shape, rays, count, hits);
+    shape_raycast_batch(volley->shape, rays, count, WITHOUT_NORMALS, hits);
     for (size_t i = 0; i < count; i++)
         volley->distances[begin + i] = hits[i].distance;
 }

@@ -6,14 +6,12 @@
 #include "math/points.h"
 #include "shape/shape.h"
 
-// The distance that a batch gives for a miss.
-#define RAY_MISS (-1.0)
-
 // Whether shape_raycast would hit; quicker, as any triangle will do.
 bool shape_blocks_ray(const Shape *shape, const Ray *ray);
 
 // What shape_raycast gives for each ray; quicker on a big mesh, as their cache misses overlap.
-void shape_raycast_batch(const Shape *shape, const Ray *rays, size_t count, RayHit *hits);
+void shape_raycast_batch(const Shape *shape, const Ray *rays, size_t count, HitDetail detail,
+                         RayHit *hits);
 
 // The distance for each pair of an origin and a direction, which is not zero but need not be unit.
 void shape_raycast_many(const Shape *shape, const Points *origins, const Points *directions,

@@ -38,7 +38,8 @@ typedef struct SurfaceKind {
     // These stand behind the functions of the same names in shape/rays.h. raycast_batch may be
     // NULL, and height_at is for a shape that is only shifted.
     bool (*blocks_ray)(const Shape *shape, const Ray *ray);
-    void (*raycast_batch)(const Shape *shape, const Ray *rays, size_t count, RayHit *hits);
+    void (*raycast_batch)(const Shape *shape, const Ray *rays, size_t count, HitDetail detail,
+                          RayHit *hits);
     bool (*height_at)(const Shape *shape, double x, double z, RayHit *hit);
 } SurfaceKind;
 

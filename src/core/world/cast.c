@@ -112,7 +112,8 @@ static void test_together(World *world, RayBatch *batch, RayPurpose purpose, Ite
                           const Ray *rays, const uint8_t *places, size_t count) {
     Shape storage;
     RayHit hits[RAY_BATCH];
-    shape_raycast_batch(world_shape(world, id, &storage), rays, count, hits);
+    shape_raycast_batch(world_shape(world, id, &storage), rays, count,
+                        purpose == RAY_SIGHT ? WITHOUT_NORMALS : WITH_NORMALS, hits);
     world->stats.shapes_tested += count;
     for (size_t i = 0; i < count; i++) {
         size_t at = places ? places[i] : i;
