@@ -103,6 +103,41 @@ describe("the fast path", function()
     assert.are.same(with_jit_off(transcript), transcript())
   end)
 
+  it("casts a batch as the C method does, and leaves `out` alone if anything is wrong", function()
+    local mesh = Scene.new(1).objects.Mesh[1]
+    local function transcript()
+      local random, out, lines, hits = new_random(2), {}, {}, 0
+      for round = 1, 600 do
+        local origins, directions = {}, {}
+        for i = 1, 3 * random:integer(1, 40) do
+          origins[i], directions[i] = random:number(-3, 3), random:number(-1, 1)
+        end
+        local options = random:pick { {}, { max = 2 }, { max = math.huge, threads = 3 } }
+        local fault = round % 8
+        if fault == 1 or fault == 2 then
+          local list = fault == 1 and origins or directions
+          list[random:integer(1, #list + 1)] = random:pick { "1", 0 / 0, 1e13, true }
+        elseif fault == 3 then
+          directions[1], directions[2], directions[3] = 0, 0, 0
+        elseif fault == 4 then
+          options[random:pick { "max", "threads", "other" }] = random:pick { -1, 0 / 0, "2", false }
+        elseif fault == 5 then
+          options.threads = random:pick { 0, 1.5, 2 ^ 31 }
+        end
+        local before = Scene.describe(out)
+        local is_cast, result, count =
+          pcall(mesh.raycast_many, mesh, origins, directions, options, out)
+        assert.are.equal(fault == 0 or fault > 5, is_cast)
+        assert.is_true(is_cast and result == out or before == Scene.describe(out))
+        lines[round], hits = Scene.describe { result, count }, hits + (count or 0)
+      end
+      assert.is_true(hits > 100)
+      return lines
+    end
+    assert.is_true(is_fast(mesh.raycast_many))
+    assert.are.same(with_jit_off(transcript), transcript())
+  end)
+
   it("follows the JIT off and on, for shapes that already exist", function()
     local mesh, ball = thud.mesh { 0, 0, 0, 1, 0, 0, 0, 0, 1 }, thud.sphere(0, 0, 0, 1)
     for _, shape in ipairs { mesh, ball } do
@@ -145,7 +180,7 @@ describe("the fast path", function()
     for _, export in ipairs(exports) do
       fast_exports[#fast_exports + 1] = is_fast(export.find()) and export or nil
     end
-    assert.is_true(#fast_exports >= 8 * 4 + 8) -- four for each kind of shape, and the world's
+    assert.is_true(#fast_exports >= 8 * 5 + 8) -- five for each kind of shape, and the world's
     local function transcript()
       local lines, scene = {}, nil
       calls.with_arguments(function(make_arguments)

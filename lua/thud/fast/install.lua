@@ -104,7 +104,7 @@ return function(handover)
     return
   end
   local bridge, swaps = require "thud.fast.bridge"(handover, ffi), {}
-  plan_methods(swaps, handover.shape_classes, require "thud.fast.shapes"(bridge))
+  plan_methods(swaps, handover.shape_classes, require "thud.fast.shapes"(bridge, ffi))
   plan_methods(swaps, { handover.world_class }, require "thud.fast.world"(bridge, ffi))
   for _, class in ipairs(handover.shape_classes) do
     plan_lookup(swaps, class)

@@ -1,9 +1,12 @@
 ---The hot methods of every shape.
+local new_raycast_many = require "thud.fast.volley"
+
 local type = type
 
 ---@param bridge thud.fast.Bridge
+---@param ffi any
 ---@return table<string, thud.fast.Method>
-return function(bridge)
+return function(bridge, ffi)
   local answer, calls, ANSWERED = bridge.answer, bridge.calls, bridge.ANSWERED
   local is_object, point, ray = bridge.is_object, bridge.point, bridge.ray
   local take_hit, take_point, no_answer = bridge.take_hit, bridge.take_point, bridge.no_answer
@@ -47,6 +50,7 @@ return function(bridge)
 
   return {
     raycast = { results = 8, run = raycast },
+    raycast_many = { results = 2, run = new_raycast_many(bridge, ffi) },
     height_at = { results = 4, run = height_at },
     position = { results = 3, run = position },
     set_position = { results = 1, run = set_position },

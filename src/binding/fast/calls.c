@@ -32,6 +32,10 @@ ALWAYS_INLINE World *as_changeable_world_with(void *object, ItemId id) {
     return world && !world->running_tests ? world : NULL;
 }
 
+ALWAYS_INLINE bool are_ray_parts(Vec3 origin, Vec3 direction) {
+    return vec3_is_coordinate(origin) && vec3_is_coordinate(direction) && !vec3_is_zero(direction);
+}
+
 // Checks and normalises `ray`, or else replaces it with the ray object.
 ALWAYS_INLINE bool read_ray(const void *object, Ray *ray) {
     if (object) {
@@ -40,8 +44,7 @@ ALWAYS_INLINE bool read_ray(const void *object, Ray *ray) {
         *ray = ((const RayObject *)object)->value;
         return true;
     }
-    if (!vec3_is_coordinate(ray->origin) || !vec3_is_coordinate(ray->direction) ||
-        vec3_is_zero(ray->direction) || !number_obeys(ray->max, NUMBER_REACH))
+    if (!are_ray_parts(ray->origin, ray->direction) || !number_obeys(ray->max, NUMBER_REACH))
         return false;
     ray->direction = vec3_normalize(ray->direction);
     return true;
@@ -95,6 +98,22 @@ static int fast_shape_raycast(void *answer, void *object, void *ray_object, doub
     if (!shape_raycast(shape, &ray, &hit))
         return CALL_MISSED;
     return answer_hit(answer, &hit, ray_at(&ray, hit.distance));
+}
+
+static int fast_shape_raycast_many(void *object, const double *origin_xyz,
+                                   const double *direction_xyz, uint32_t count, double max,
+                                   double threads, double *distances) {
+    const Shape *shape = as_shape(object);
+    Points origins = {origin_xyz, count, sizeof(Vec3), false};
+    Points directions = {direction_xyz, count, sizeof(Vec3), false};
+    if (UNLIKELY(!shape || !number_obeys(max, NUMBER_REACH) ||
+                 !(threads >= 1 && threads <= INT32_MAX) || threads != floor(threads)))
+        return CALL_DECLINED;
+    for (size_t i = 0; i < count; i++)
+        if (UNLIKELY(!are_ray_parts(points_at(&origins, i), points_at(&directions, i))))
+            return CALL_DECLINED;
+    shape_raycast_many(shape, &origins, &directions, max, (int)threads, distances, NULL);
+    return CALL_ANSWERED;
 }
 
 static int fast_shape_height_at(void *answer, void *object, double x, double z) {
@@ -213,6 +232,7 @@ static int fast_world_walk(void *answer, void *object, ItemId id, double x, doub
 const FastCalls fast_calls = {
     .vec3_unpack = fast_vec3_unpack,
     .shape_raycast = fast_shape_raycast,
+    .shape_raycast_many = fast_shape_raycast_many,
     .shape_height_at = fast_shape_height_at,
     .shape_position = fast_shape_position,
     .shape_set_position = fast_shape_set_position,

@@ -30,6 +30,8 @@ DECLARE_FOR_BOTH(
         int (*vec3_unpack)(void *answer, void *object);
         int (*shape_raycast)(void *answer, void *object, void *ray, double x, double y, double z,
                              double dx, double dy, double dz, double max);
+        int (*shape_raycast_many)(void *object, const double *origins, const double *directions,
+                                  uint32_t count, double max, double threads, double *distances);
         int (*shape_height_at)(void *answer, void *object, double x, double z);
         int (*shape_position)(void *answer, void *object);
         int (*shape_set_position)(void *object, double x, double y, double z);
