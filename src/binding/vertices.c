@@ -28,7 +28,8 @@ void read_number_array(lua_State *L, int index, Place place, size_t count, doubl
         for (size_t i = start; i < end; i++) {
             if (UNLIKELY(raw_get_index(L, index, (int)i + 1) != LUA_TNUMBER))
                 raise_bad_element(L, place, i);
-            numbers[i] = lua_tonumber(L, -1);
+            // Lua finds an index from the bottom sooner than one from the top.
+            numbers[i] = lua_tonumber(L, top + 1 + (int)(i - start));
             if (UNLIKELY(!is_coordinate(numbers[i])))
                 raise_bad_element(L, place, i);
         }

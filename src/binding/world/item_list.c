@@ -39,10 +39,10 @@ static NO_RETURN void raise_unknown_entry(lua_State *L, const ItemList *list, si
     raise_unknown_item(L, entry_place(list, index, name), lua_gettop(L));
 }
 
-// Replaces the value on top of the stack, which is entry `index` of the list, with its id.
-ALWAYS_INLINE ItemId look_up(const WorldCall *call, const ItemList *list, size_t index) {
+// Replaces entry `index` of the list, which is on top of the stack at `top`, with its id.
+ALWAYS_INLINE ItemId look_up(const WorldCall *call, const ItemList *list, size_t index, int top) {
     lua_rawget(call->L, call->ids);
-    ItemId id = (ItemId)lua_tointeger(call->L, -1);
+    ItemId id = (ItemId)lua_tointeger(call->L, top);
     if (UNLIKELY(!id))
         raise_unknown_entry(call->L, list, index);
     return id;
@@ -71,15 +71,15 @@ ALWAYS_INLINE bool is_item(const World *world, const ItemHint *hints, ItemId id,
 // A script passes the same list every frame, and guessing from the last time spares a cache miss in
 // Lua's hash table.
 ALWAYS_INLINE ItemId look_up_hinted(const WorldCall *call, const ItemList *list, size_t index,
-                                    ItemHint *hints, ItemId previous) {
+                                    int top, ItemHint *hints, ItemId previous) {
     if (raw_get_index(call->L, list->place.argument, (int)index + 1) != LUA_TTABLE)
-        return look_up(call, list, index);
-    const void *table = lua_topointer(call->L, -1);
+        return look_up(call, list, index, top);
+    const void *table = lua_topointer(call->L, top);
     if (is_item(call->world, hints, previous + 1, table))
         return previous + 1;
     if (is_item(call->world, hints, hints[previous].follower, table))
         return hints[previous].follower;
-    ItemId id = hints[previous].follower = look_up(call, list, index);
+    ItemId id = hints[previous].follower = look_up(call, list, index, top);
     hints[id].table = table;
     hints[id].generation = world_handle(call->world, id).generation;
     return id;
@@ -90,17 +90,20 @@ void item_list_resolve(const WorldCall *call, const ItemList *list) {
     int top = lua_gettop(L);
     luaL_checkstack(L, ITEMS_PER_POP + LUA_MINSTACK, NULL);
     ItemHint *hints = hints_for(call, list);
+    const Spot *spots = call->world->spots;
     ItemId id = NO_ITEM;
     for (size_t start = 0; start < list->count; start += ITEMS_PER_POP) {
         size_t end = smaller(start + ITEMS_PER_POP, list->count);
         for (size_t i = start; i < end; i++) {
+            int slot = top + 1 + (int)(i - start);
             if (hints) {
-                id = look_up_hinted(call, list, i, hints, id);
+                id = look_up_hinted(call, list, i, slot, hints, id);
             } else {
                 lua_rawgeti(L, list->place.argument, (int)i + 1);
-                id = look_up(call, list, i);
+                id = look_up(call, list, i, slot);
             }
             list->ids[i] = id;
+            PREFETCH(&spots[id]); // it arrives while Lua is read
         }
         lua_settop(L, top);
     }

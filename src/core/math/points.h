@@ -25,8 +25,11 @@ static inline Vec3 points_at(const Points *points, size_t index) {
         memcpy(packed, at, sizeof packed);
         return vec3(packed[0], packed[1], packed[2]);
     }
+    // One copy of all three would go by way of the stack.
     Vec3 point;
-    memcpy(&point, at, sizeof point);
+    memcpy(&point.x, at, sizeof(double));
+    memcpy(&point.y, at + sizeof(double), sizeof(double));
+    memcpy(&point.z, at + 2 * sizeof(double), sizeof(double));
     return point;
 }
 

@@ -33,7 +33,8 @@ typedef struct Cell {
 
 // Rounds down. Cells beyond 2^60 merge, which costs only speed.
 ALWAYS_INLINE int64_t cell_floor(double cells) {
-    cells = clamp(cells, -0x1p60, 0x1p60);
+    if (UNLIKELY(!(fabs(cells) < 0x1p60)))
+        return (int64_t)copysign(0x1p60, cells);
     int64_t whole = (int64_t)cells;
     return whole - (cells < (double)whole);
 }
