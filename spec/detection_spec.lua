@@ -191,6 +191,8 @@ describe("world:detect_many #kernel", function()
     { "among crates", crates = 40 },
     { "on a lattice, where distances tie", crates = 1, step = 2 },
     { "with a range that takes in everyone", crates = 0, range = 500 },
+    { "on both sides of the origin", crates = 0, step = 1, shift = -20 },
+    { "far out", crates = 0, step = 1, shift = -9e11 },
   } do
     it("gives what detect gives, " .. case[1], function()
       local random, world, units = new_random(4), thud.world(), {}
@@ -201,7 +203,7 @@ describe("world:detect_many #kernel", function()
       end
       for i = 1, 450 do
         local x, z, step = random:number(0, 40), random:number(0, 40), case.step or 1e-9
-        x, z = x - x % step, z - z % step
+        x, z = x - x % step + (case.shift or 0), z - z % step + (case.shift or 0)
         units[i] = world:add(i, thud.sphere(x, case.step and 2 or terrain.hills(x, z), z, 0.1), {
           layer = i % 2 == 0 and "red" or "blue",
           facing = { random:direction() },

@@ -131,6 +131,26 @@ describe("world:pairs", function()
     end
   end
 
+  it("finds boxes that only just touch, of any size and however far out", function()
+    local random = new_random(6)
+    for _, axes in ipairs { "xz", "xy", "xyz" } do
+      for _, place in ipairs { { 0, 1 }, { -900, 2 ^ -9 }, { 2 ^ 39, 2 ^ -9 }, { -2 ^ 39, 1 } } do
+        local world, center, size = thud.world { axes = axes }, place[1], place[2]
+        local box, corner = thud.aabb(0, 0, 0, size, size, size), { origin = { 0, 0, 0 } }
+        for pair = 1, 300 do
+          local at, to = {}, {}
+          for axis = 1, 3 do
+            at[axis] = center + size * (4 * pair - 600 + random:integer(0, 7) / 8)
+            to[axis] = at[axis] + size * random:integer(-1, 1)
+          end
+          world:set_position(world:add(pair, box, corner), at)
+          world:set_position(world:add(-pair, box, corner), to)
+        end
+        assert.equal(300, select(2, world:pairs()))
+      end
+    end
+  end)
+
   for _, axes in ipairs { "xz", "xy", "xyz" } do
     it("equals brute force for a crowd among big items, on axes " .. axes, function()
       local random, model = new_random(5), Model.new { axes = axes }

@@ -8,74 +8,58 @@ static void release_members(Shared *shared) {
     array_free(shared->allocator, &bins->staged);
     array_free(shared->allocator, &bins->entries);
     array_free(shared->allocator, &bins->starts);
+    array_free(shared->allocator, &bins->points);
 }
 
-Status bins_begin(World *world, size_t count, Bins **bins) {
-    if (!world->bins)
-        world->bins = shared_create(&world->allocator, sizeof *world->bins, release_members);
-    *bins = world->bins;
-    if (!*bins || !array_reserve(&world->allocator, &(*bins)->staged, count + 1))
-        return STATUS_NO_MEMORY;
-    (*bins)->staged.count = 0;
-    return STATUS_OK;
-}
-
-static void lay_out(Bins *bins, const Grid *grid, size_t wanted) {
+static BinLayout lay_out(const Grid *grid, BinRequest request) {
     uint32_t count = FEWEST_BINS;
-    while (count < wanted)
+    while (count < request.fewest_bins)
         count *= 2;
-    bins->mask = count - 1;
+    // The margins cover rounding, and the odd factor keeps a lattice of points out of step.
+    double width = (request.width + 1e-13 * request.farthest + 1e-100) * 1.0423;
+    BinLayout layout = {STEPS_PER_BIN / width, {1}, count - 1};
     // An odd stride spreads a line of points along any axis over all the bins.
     bool is_flat = grid->axis_count == 2;
     uint32_t side = 3;
     while (side * side * (is_flat ? 1 : side) < count)
         side += 2;
-    bins->strides[0] = 1;
-    bins->strides[1] = bins->strides[2] = 0;
-    bins->strides[grid->axes[1]] = side;
+    layout.strides[grid->axes[1]] = side;
     if (!is_flat)
-        bins->strides[2] = side * side + 2;
+        layout.strides[2] = side * side + 2;
+    return layout;
 }
 
-static double farthest_coordinate(const Bins *bins) {
-    Vec3 farthest = vec3_splat(0);
-    for (size_t i = 0; i < bins->staged.count; i++)
-        farthest = vec3_max(farthest, vec3_abs(bins->staged.items[i].point));
-    return vec3_max_abs(farthest);
+Status bins_begin(World *world, BinRequest request, Bins **bins) {
+    if (!world->bins)
+        world->bins = shared_create(&world->allocator, sizeof *world->bins, release_members);
+    *bins = world->bins;
+    if (!*bins || !array_reserve(&world->allocator, &(*bins)->staged, request.count + 1))
+        return STATUS_NO_MEMORY;
+    (*bins)->staged.count = 0;
+    (*bins)->layout = lay_out(&world->grid, request);
+    return STATUS_OK;
 }
 
 // Leaves each bin's end in `starts`.
-static void count_entries(Bins *bins) {
-    uint32_t *starts = bins->starts.items;
-    memset(starts, 0, (bins->mask + 1) * sizeof *starts);
-    const Bins layout = *bins; // a copy, which the stores below cannot alias
+static void count_entries(Bins *bins, size_t bin_count) {
+    uint32_t *starts = memset(bins->starts.items, 0, bin_count * sizeof *starts);
+    const BinEntry *staged = bins->staged.items;
     uint64_t sharing = 0;
-    for (size_t i = 0; i < layout.staged.count; i++) {
-        BinEntry *entry = &layout.staged.items[i];
-        uint32_t bin = bins_coordinate(&layout, entry->point.x);
-        if (layout.strides[1])
-            bin += bins_coordinate(&layout, entry->point.y) * layout.strides[1];
-        if (layout.strides[2])
-            bin += bins_coordinate(&layout, entry->point.z) * layout.strides[2];
-        entry->bin = bin & layout.mask;
-        sharing += starts[entry->bin]++;
-    }
-    bins->crowding = 2 * (double)sharing / max_of((double)layout.staged.count, 1);
+    for (size_t i = 0; i < bins->staged.count; i++)
+        sharing += starts[staged[i].bin]++;
+    bins->crowding = 2 * (double)sharing / max_of((double)bins->staged.count, 1);
     uint32_t total = 0;
-    for (size_t bin = 0; bin <= layout.mask; bin++)
-        starts[bin] = total += starts[bin];
+    for (size_t bin = 0; bin < bin_count; bin += 4)
+        for (size_t i = bin; i < bin + 4; i++)
+            starts[i] = total += starts[i];
 }
 
-Status bins_sort(Bins *bins, const Grid *grid, double width, size_t bins_per_entry) {
+Status bins_sort(Bins *bins) {
     Allocator *allocator = bins->shared.allocator;
-    size_t count = bins->staged.count;
-    lay_out(bins, grid, count * bins_per_entry);
-    // The margins cover rounding, and the odd factor keeps a lattice of points out of step.
-    bins->width = width + 1e-14 * farthest_coordinate(bins) + 1e-100;
-    bins->scale = 1 / (bins->width * 1.0123);
-    if (!array_reserve(allocator, &bins->starts, (size_t)bins->mask + 2 + LONGEST_BIN_RUN))
+    size_t count = bins->staged.count, bin_count = (size_t)bins->layout.mask + 1;
+    if (!array_reserve(allocator, &bins->starts, bin_count + 1 + LONGEST_BIN_RUN))
         return STATUS_NO_MEMORY;
-    count_entries(bins);
+    count_entries(bins, bin_count);
 
     uint32_t *starts = bins->starts.items;
     size_t repeated = starts[LONGEST_BIN_RUN - 1];
@@ -88,7 +72,16 @@ Status bins_sort(Bins *bins, const Grid *grid, double width, size_t bins_per_ent
     memcpy(entries + count, entries, repeated * sizeof *entries);
     memset(entries + count + repeated, 0, SPARE_ENTRIES * sizeof *entries);
     for (uint32_t i = 0; i <= LONGEST_BIN_RUN; i++)
-        starts[bins->mask + 1 + i] = (uint32_t)count + starts[i];
+        starts[bin_count + i] = (uint32_t)count + starts[i];
     bins->entries.count = count;
+    return STATUS_OK;
+}
+
+Status bins_fetch_positions(Bins *bins, const World *world) {
+    size_t count = bins_run(bins, bins->layout.mask, LONGEST_BIN_RUN).end;
+    if (!array_reserve(bins->shared.allocator, &bins->points, count + SPARE_ENTRIES))
+        return STATUS_NO_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        bins->points.items[i] = world->spots[bins->entries.items[i].id].position;
     return STATUS_OK;
 }

@@ -11,45 +11,81 @@ enum { LONGEST_BIN_RUN = 4 };
 // This many entries can be read beyond the end of any run.
 enum { SPARE_ENTRIES = 4 };
 
+// A coordinate is rounded to a whole number of steps, and a bin is 64 steps wide.
+enum { STEP_BITS = 6, STEPS_PER_BIN = 1 << STEP_BITS, PLACE_BITS = 21 };
+
+// It is small because sorting a crowd is bound by memory.
 typedef struct BinEntry {
-    Vec3 point;
+    uint64_t place; // its steps along each divided axis, as digits of PLACE_BITS that may overflow
     ItemId id;
     uint32_t bin;
 } BinEntry;
 
+typedef struct BinLayout {
+    double scale;        // steps a unit
+    uint32_t strides[3]; // along x, y and z; 0 for an axis that the grid does not divide
+    uint32_t mask;
+} BinLayout;
+
 typedef struct Bins {
     Shared shared;
+    BinLayout layout;
     ARRAY(BinEntry) staged;
     ARRAY(BinEntry) entries; // sorted, and then those of the first bins again
     ARRAY(uint32_t) starts;
-    double width;        // as asked for, and a little more for rounding
-    double scale;        // bins a unit
-    uint32_t strides[3]; // along x, y and z; 0 for an axis that the grid does not divide
-    uint32_t mask;
-    double crowding; // how many share the average entry's bin
+    ARRAY(Vec3) points; // for each entry, after bins_fetch_positions
+    double crowding;    // how many share the average entry's bin
 } Bins;
 
+typedef struct BinRequest {
+    size_t count, fewest_bins;
+    double width;    // two points this near along an axis are at most one bin apart on it
+    double farthest; // no coordinate is larger
+} BinRequest;
+
 // Empties the world's bins, and makes room to stage `count` entries.
-Status bins_begin(World *world, size_t count, Bins **bins);
+Status bins_begin(World *world, BinRequest request, Bins **bins);
 
-// Sorts the staged entries, whose coordinates are within ±2e12. Two that are within `width` of each
-// other along an axis are at most one bin apart on it.
-Status bins_sort(Bins *bins, const Grid *grid, double width, size_t bins_per_entry);
+Status bins_sort(Bins *bins);
 
-// Rounds down, and wraps around.
-ALWAYS_INLINE uint32_t bins_coordinate(const Bins *bins, double coordinate) {
-    double scaled = coordinate * bins->scale;
-    int64_t whole = (int64_t)scaled;
-    return (uint32_t)(whole - (scaled < (double)whole));
+Status bins_fetch_positions(Bins *bins, const World *world);
+
+// The offset makes every entry's positive, so that they all round the same way.
+ALWAYS_INLINE uint64_t bins_steps(const BinLayout *layout, double coordinate) {
+    return (uint64_t)(int64_t)(coordinate * layout->scale + 0x1p51);
 }
 
+// Wraps around.
+ALWAYS_INLINE uint32_t bins_coordinate(const BinLayout *layout, double coordinate) {
+    return (uint32_t)(bins_steps(layout, coordinate) >> STEP_BITS);
+}
+
+ALWAYS_INLINE BinEntry bins_entry(const BinLayout *layout, Vec3 point, ItemId id) {
+    BinEntry entry = {bins_steps(layout, point.x), id, bins_coordinate(layout, point.x)};
+    for (int axis = 1; axis < 3; axis++) {
+        if (!layout->strides[axis])
+            continue;
+        entry.place += bins_steps(layout, vec3_axis(point, axis)) << axis * PLACE_BITS;
+        entry.bin += bins_coordinate(layout, vec3_axis(point, axis)) * layout->strides[axis];
+    }
+    entry.bin &= layout->mask;
+    return entry;
+}
+
+// True if two entries are within the width on each divided axis, and seldom otherwise.
+ALWAYS_INLINE bool bins_are_near(uint64_t place, uint64_t other) {
+    const uint64_t digits = 1 | (uint64_t)1 << PLACE_BITS | (uint64_t)1 << 2 * PLACE_BITS;
+    return !((place + digits * STEPS_PER_BIN - other) & ~(digits * (2 * STEPS_PER_BIN - 1)));
+}
+
+// Indexes the entries.
 typedef struct BinRun {
-    const BinEntry *at, *end;
+    size_t at, end;
 } BinRun;
 
 ALWAYS_INLINE BinRun bins_run(const Bins *bins, uint32_t first, uint32_t length) {
-    const uint32_t *starts = bins->starts.items + (first & bins->mask);
-    return (BinRun){bins->entries.items + starts[0], bins->entries.items + starts[length]};
+    const uint32_t *starts = bins->starts.items + (first & bins->layout.mask);
+    return (BinRun){starts[0], starts[length]};
 }
 
 #endif

@@ -20,21 +20,34 @@ bool suits_crowd_detection(const World *world, size_t observer_count, const Dete
            world_count_in(world, detector->targets.layers) / MOST_TARGETS_EACH <= observer_count;
 }
 
+static double farthest_in(const World *world, LayerMask layers) {
+    double farthest = 0;
+    for (LayerMask left = layers & world->occupied_layers; left; left &= left - 1) {
+        const IdArray *members = &world->layers[lowest_bit(left)].members;
+        for (size_t i = 0; i < members->count; i++)
+            farthest = max_of(farthest, vec3_max_abs(world->spots[members->items[i]].position));
+    }
+    return farthest;
+}
+
 static Status bin_targets(World *world, const Detector *detector, Bins **binned) {
     const Filter *filter = &detector->targets;
-    TRY(bins_begin(world, world_count_in(world, filter->layers), binned));
-    BinEntry *staged = (*binned)->staged.items;
+    size_t most = world_count_in(world, filter->layers);
+    BinRequest request = {most, most, detector->range, farthest_in(world, filter->layers)};
+    TRY(bins_begin(world, request, binned));
+    Bins *bins = *binned;
     size_t count = 0;
     for (LayerMask left = filter->layers & world->occupied_layers; left; left &= left - 1) {
         const IdArray *members = &world->layers[lowest_bit(left)].members;
         for (size_t i = 0; i < members->count; i++) {
             ItemId id = members->items[i];
-            staged[count] = (BinEntry){world->spots[id].position, id, 0};
+            bins->staged.items[count] = bins_entry(&bins->layout, world->spots[id].position, id);
             count += id != filter->ignore;
         }
     }
-    (*binned)->staged.count = count;
-    return bins_sort(*binned, &world->grid, detector->range, 1);
+    bins->staged.count = count;
+    TRY(bins_sort(bins));
+    return bins_fetch_positions(bins, world);
 }
 
 // The two least squared distances of the targets in an observer's cone.
@@ -44,14 +57,15 @@ typedef struct Glance {
     bool is_unsure; // it takes the full search to tell
 } Glance;
 
-ALWAYS_INLINE void glance_at_run(Glance *glance, BinRun run, ItemId observer, Vec3 position,
-                                 const Cone *cone) {
+ALWAYS_INLINE void glance_at_run(Glance *glance, const Bins *bins, BinRun run, ItemId observer,
+                                 Vec3 position, const Cone *cone) {
     for (; run.at < run.end; run.at++) {
-        Vec3 offset = vec3_sub(run.at->point, position);
+        ItemId id = bins->entries.items[run.at].id;
+        Vec3 offset = vec3_sub(bins->points.items[run.at], position);
         double squared = vec3_length_squared(offset);
         static const double penalty[2] = {INFINITY, 0}; // spares a branch that would mispredict
-        squared += penalty[cone_holds(cone, offset, squared) & (run.at->id != observer)];
-        glance->id = squared < glance->nearest ? run.at->id : glance->id;
+        squared += penalty[cone_holds(cone, offset, squared) & (id != observer)];
+        glance->id = squared < glance->nearest ? id : glance->id;
         glance->second = min_of(glance->second, max_of(glance->nearest, squared));
         glance->nearest = min_of(glance->nearest, squared);
     }
@@ -71,13 +85,14 @@ static void find_runs(World *world, const Bins *bins, ItemId observer, const Det
     lookout->cone = (Cone){world->items[observer].facing, detector->cone_cosine};
     lookout->run_count = 0;
     Aabb box = cone_bounds(&lookout->cone, lookout->position, detector->range);
+    const BinLayout *layout = &bins->layout;
     uint32_t first = 0, spans[3] = {1, 1, 1};
     for (int axis = 0; axis < 3; axis++) {
-        if (!bins->strides[axis])
+        if (!layout->strides[axis])
             continue;
-        uint32_t low = bins_coordinate(bins, vec3_axis(box.min, axis));
-        spans[axis] = bins_coordinate(bins, vec3_axis(box.max, axis)) - low + 1;
-        first += low * bins->strides[axis];
+        uint32_t low = bins_coordinate(layout, vec3_axis(box.min, axis));
+        spans[axis] = bins_coordinate(layout, vec3_axis(box.max, axis)) - low + 1;
+        first += low * layout->strides[axis];
         if (spans[axis] > 3)
             return;
     }
@@ -85,11 +100,12 @@ static void find_runs(World *world, const Bins *bins, ItemId observer, const Det
     for (uint32_t y = 0; y < spans[1]; y++) {
         for (uint32_t z = 0; z < spans[2]; z++) {
             BinRun run =
-                bins_run(bins, first + y * bins->strides[1] + z * bins->strides[2], spans[0]);
-            PREFETCH(run.at);
-            PREFETCH(run.at + SPARE_ENTRIES / 2);
-            PREFETCH(run.end);
-            entries += (size_t)(run.end - run.at);
+                bins_run(bins, first + y * layout->strides[1] + z * layout->strides[2], spans[0]);
+            PREFETCH(&bins->entries.items[run.at]);
+            PREFETCH(&bins->points.items[run.at]);
+            PREFETCH(&bins->points.items[run.at + SPARE_ENTRIES / 2]);
+            PREFETCH(&bins->points.items[run.end]);
+            entries += run.end - run.at;
             lookout->runs[count++] = run;
         }
     }
@@ -109,7 +125,7 @@ static void glance_around(World *world, const Bins *bins, const ItemId *observer
         const Lookout *lookout = &lookouts[i];
         Glance glance = {INFINITY, INFINITY, NO_ITEM, false};
         for (size_t run = 0; run < lookout->run_count; run++)
-            glance_at_run(&glance, lookout->runs[run], observers[i], lookout->position,
+            glance_at_run(&glance, bins, lookout->runs[run], observers[i], lookout->position,
                           &lookout->cone);
         glance.is_unsure = (lookout->run_count == 0) |
                            ((glance.id != NO_ITEM) & (glance.second <= glance.nearest * NEAR_TIE));

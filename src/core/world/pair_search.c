@@ -4,9 +4,8 @@
 #include "world/search.h"
 
 enum {
-    BINS_PER_ITEM = 4,
     CANDIDATE_BATCH = 64,
-    GLANCE = 2,        // how many entries of a run are read at a time
+    GLANCE = 4,        // how many entries of a run are read at a time
     SEARCH_COST = 16,  // a search of the octrees costs about as much as binning this many items
     MOST_CROWDED = 64, // beyond this many to a bin, the octrees do better
 };
@@ -107,23 +106,19 @@ static Status mark_layers(World *world, LayerMask layers, IdArray *marked) {
 typedef struct WidthCensus {
     size_t counts[WIDTH_CLASSES];
     double widest[WIDTH_CLASSES];
+    double farthest; // of any coordinate of the middle of an item's bounds
 } WidthCensus;
 
-// Stages the middle of each item's bounds, with its width class in place of its bin.
-static void stage_members(const World *world, const IdArray *members, Bins *bins,
-                          WidthCensus *census) {
-    BinEntry *staged = bins->staged.items + bins->staged.count;
-    bins->staged.count += members->count;
+static void count_members(const World *world, const IdArray *members, WidthCensus *census) {
     for (size_t i = 0; i < members->count;) {
         const Form *form = world->spots[members->items[i]].form;
         size_t start = i;
-        for (; i < members->count && world->spots[members->items[i]].form == form; i++) {
-            ItemId id = members->items[i];
-            staged[i] = (BinEntry){vec3_add(world->spots[id].position, form->middle), id,
-                                   (uint32_t)form->width_class};
-        }
+        double farthest = 0;
+        for (; i < members->count && world->spots[members->items[i]].form == form; i++)
+            farthest = max_of(farthest, vec3_max_abs(world->spots[members->items[i]].position));
         census->counts[form->width_class] += i - start;
         census->widest[form->width_class] = max_of(census->widest[form->width_class], form->width);
+        census->farthest = max_of(census->farthest, farthest + vec3_max_abs(form->middle));
     }
 }
 
@@ -138,31 +133,40 @@ static int choose_class(const WidthCensus *census, size_t total) {
     return chosen < WIDTH_CLASSES - 2 ? chosen + 1 : chosen;
 }
 
-static Status bin_narrow_items(World *world, LayerMask layers, IdArray *marked, Bins **binned) {
-    size_t total = world_count_in(world, layers);
-    TRY(bins_begin(world, total, binned));
-    Bins *bins = *binned;
-    WidthCensus census = {{0}, {0}};
-    for (LayerMask left = layers & world->occupied_layers; left; left &= left - 1)
-        stage_members(world, &world->layers[lowest_bit(left)].members, bins, &census);
+// Stages the middle of each narrow item's bounds, and marks the other items.
+static Status stage_members(World *world, const IdArray *members, int widest_class, Bins *bins,
+                            IdArray *marked) {
+    const BinLayout layout = bins->layout; // a copy, which the stores below cannot alias
+    BinEntry *next = bins->staged.items + bins->staged.count;
+    for (size_t i = 0; i < members->count; i++) {
+        ItemId id = members->items[i];
+        const Spot *spot = &world->spots[id];
+        if (LIKELY(spot->form->width_class <= widest_class))
+            *next++ = bins_entry(&layout, vec3_add(spot->position, spot->form->middle), id);
+        else
+            TRY(pairs_mark(world, marked, id));
+    }
+    bins->staged.count = (size_t)(next - bins->staged.items);
+    return STATUS_OK;
+}
 
-    int widest_class = choose_class(&census, total);
-    double width = 0;
-    size_t narrow_count = 0;
+static Status bin_narrow_items(World *world, LayerMask layers, IdArray *marked, Bins **bins) {
+    WidthCensus census = {{0}, {0}, 0};
+    for (LayerMask left = layers & world->occupied_layers; left; left &= left - 1)
+        count_members(world, &world->layers[lowest_bit(left)].members, &census);
+
+    int widest_class = choose_class(&census, world_count_in(world, layers));
+    BinRequest request = {.farthest = census.farthest};
     for (int i = 0; i <= widest_class; i++) {
-        width = max_of(width, census.widest[i]);
-        narrow_count += census.counts[i];
+        request.width = max_of(request.width, census.widest[i]);
+        request.count += census.counts[i];
     }
-    BinEntry *staged = bins->staged.items;
-    for (size_t i = 0; bins->staged.count > narrow_count;) {
-        if (staged[i].bin <= (uint32_t)widest_class) {
-            i++;
-            continue;
-        }
-        TRY(pairs_mark(world, marked, staged[i].id));
-        staged[i] = staged[--bins->staged.count];
-    }
-    return bins_sort(bins, &world->grid, width, BINS_PER_ITEM);
+    request.fewest_bins = request.count + request.count / 2; // so that few runs outlast a glance
+    TRY(bins_begin(world, request, bins));
+    for (LayerMask left = layers & world->occupied_layers; left; left &= left - 1)
+        TRY(stage_members(world, &world->layers[lowest_bit(left)].members, widest_class, *bins,
+                          marked));
+    return bins_sort(*bins);
 }
 
 // Pairs whose middles are near enough. They wait here, so that their cache misses overlap.
@@ -189,17 +193,17 @@ static Status test_candidates(const Candidates *candidates, size_t count) {
     return STATUS_OK;
 }
 
-// Most runs are no longer than a glance, so reading that many whatever the length spares a branch
-// that would often mispredict.
-ALWAYS_INLINE Status scan_run(Candidates *candidates, size_t *count, const BinEntry *entry,
-                              BinRun run, Vec3 reach) {
+// Most runs are no longer than a glance, and few entries are near. So reading that many whatever
+// the length spares a branch that would often mispredict.
+ALWAYS_INLINE Status scan_run(Candidates *candidates, size_t *count, const BinEntry *entries,
+                              BinEntry entry, BinRun run) {
     do {
-        for (int i = 0; i < GLANCE; i++) {
-            Vec3 gap = vec3_abs(vec3_sub(run.at[i].point, entry->point));
-            candidates->ids[*count][0] = entry->id;
-            candidates->ids[*count][1] = run.at[i].id;
-            *count += (gap.x <= reach.x) & (gap.y <= reach.y) & (gap.z <= reach.z) &
-                      (run.at + i < run.end);
+        for (size_t step = 0; step < GLANCE; step++) {
+            size_t i = run.at + step;
+            if (LIKELY(!bins_are_near(entry.place, entries[i].place)) || i >= run.end)
+                continue;
+            candidates->ids[*count][0] = entry.id;
+            candidates->ids[(*count)++][1] = entries[i].id;
         }
         if (UNLIKELY(*count >= CANDIDATE_BATCH)) {
             TRY(test_candidates(candidates, *count));
@@ -213,23 +217,21 @@ ALWAYS_INLINE Status scan_run(Candidates *candidates, size_t *count, const BinEn
 // Each entry looks at half of the bins around it, and the other half look at it.
 static Status test_bins(World *world, PairLayers layers, const Bins *shared_bins) {
     const Bins bins = *shared_bins; // a copy, which the stores below cannot alias
-    uint32_t row = bins.strides[world->grid.axes[1]], slice = bins.strides[2];
+    uint32_t row = bins.layout.strides[world->grid.axes[1]], slice = bins.layout.strides[2];
     const uint32_t runs[] = {row - 1, slice - row - 1, slice - 1, slice + row - 1};
     size_t run_count = world->grid.axis_count == 2 ? 1 : COUNT_OF(runs);
-    Vec3 reach = vec3(bins.width, bins.strides[1] ? bins.width : INFINITY,
-                      bins.strides[2] ? bins.width : INFINITY);
     world->stats.cells_visited += bins.entries.count * (2 + 3 * run_count);
     Candidates candidates;
     candidates.world = world;
     candidates.layers = layers;
     size_t count = 0;
     for (size_t i = 0; i < bins.entries.count; i++) {
-        const BinEntry *entry = &bins.entries.items[i];
-        BinRun own = {entry + 1, bins_run(&bins, entry->bin, 2).end};
-        TRY(scan_run(&candidates, &count, entry, own, reach));
+        BinEntry entry = bins.entries.items[i];
+        BinRun own = {i + 1, bins_run(&bins, entry.bin, 2).end};
+        TRY(scan_run(&candidates, &count, bins.entries.items, entry, own));
         for (size_t r = 0; r < run_count; r++)
-            TRY(scan_run(&candidates, &count, entry, bins_run(&bins, entry->bin + runs[r], 3),
-                         reach));
+            TRY(scan_run(&candidates, &count, bins.entries.items, entry,
+                         bins_run(&bins, entry.bin + runs[r], 3)));
     }
     return test_candidates(&candidates, count);
 }
