@@ -7,10 +7,12 @@
 
 // The direction is not normalised again, so distances along the ray stay those of the world.
 ALWAYS_INLINE Ray ray_to_local(const Shape *shape, const Ray *ray) {
+    // Copied whole, it would be loaded across two stores that are still under way, and wait.
+    Vec3 direction = vec3(ray->direction.x, ray->direction.y, ray->direction.z);
     if (shape->is_only_shifted)
-        return (Ray){vec3_sub(ray->origin, shape->position), ray->direction, ray->max};
-    return (Ray){shape_to_local(shape, ray->origin),
-                 mat3_apply(&shape->inverse_basis, ray->direction), ray->max};
+        return (Ray){vec3_sub(ray->origin, shape->position), direction, ray->max};
+    return (Ray){shape_to_local(shape, ray->origin), mat3_apply(&shape->inverse_basis, direction),
+                 ray->max};
 }
 
 // Turns a local normal of any length and side into a unit one that faces the ray.
