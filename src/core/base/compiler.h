@@ -33,7 +33,7 @@
 #define PREFETCH(address) __prefetch(address)
 #endif
 
-// The index of the lowest set bit; `bits` is not zero.
+// The indices of the lowest and the highest set bit; `bits` is not zero.
 ALWAYS_INLINE int lowest_bit(uint64_t bits) {
     unsigned long index;
     _BitScanForward64(&index, bits);
@@ -89,7 +89,7 @@ static inline int cpu_has_avx2(void) {
     __attribute__((format(printf, format_index, first_argument)))
 #endif
 
-// The index of the lowest set bit; `bits` is not zero.
+// The indices of the lowest and the highest set bit; `bits` is not zero.
 ALWAYS_INLINE int lowest_bit(uint64_t bits) {
     return __builtin_ctzll(bits);
 }

@@ -4,8 +4,9 @@
 
 #include "bvh/traverse.h"
 
-// Enough rays that one's next node has arrived from memory by its next turn.
-enum { RAYS_IN_FLIGHT = 24 };
+// Enough rays that one's next node has arrived from memory by its next turn. Each takes 3 KB of
+// the C stack, and some platforms give a thread only 128.
+enum { RAYS_IN_FLIGHT = 16 };
 
 typedef struct Flight {
     RaySearch search;

@@ -44,7 +44,7 @@ typedef struct Bvh {
     const Kernel *kernel;
     char *block; // the nodes, each before its children, and then the leaves
     Frame frame;
-    Columns columns; // its links end the block
+    Columns columns; // its links are in the block, after the leaves
     size_t block_size, leaves_end, node_count;
     uint32_t *vertex_indices; // which of the mesh's vertices each leaf vertex is
     size_t leaf_vertex_count;

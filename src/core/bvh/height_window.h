@@ -86,6 +86,7 @@ KERNEL_INLINE Heights cell_heights(const HeightTree *tree, Tile first, const Ray
 KERNEL_INLINE void cross_sides(const HeightTree *tree, Tile first, const RaySearch *search,
                                const float *origin, Float8 x, Float8 y, Float8 z,
                                Float8 depths[3]) {
+    // A signed integer turns into a float in one instruction.
     float cells = (float)(int32_t)tile_cells(first.level);
     x = float8_mul(float8_add(x, float8_splat((float)(int32_t)first.column)),
                    float8_splat(cells * (float)tree->spacing_x));

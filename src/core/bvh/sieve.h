@@ -33,6 +33,8 @@ KERNEL_INLINE unsigned lanes_entered(Passage passage) {
     return depths_at_most(passage.entry, passage.exit);
 }
 
+_Static_assert(SIDE_SIZE == BVH_WIDTH * sizeof(float), "search.h knows the layout of a node");
+
 KERNEL_INLINE Float8 planes_at(const BvhNode *node, size_t offset) {
     return float8_load((const float *)((const char *)node->planes + offset));
 }
