@@ -1,5 +1,6 @@
 // Collapses a binary tree into wide nodes, and lays them out with their leaves.
 #include "bvh/binary_tree.h"
+#include "bvh/columns.h"
 
 // The kernels load and prefetch in fixed sizes, which may reach beyond a small last leaf.
 enum { READ_AHEAD = sizeof(BvhNode) };
@@ -161,7 +162,6 @@ static Status lay_out(Builder *builder, Allocator *allocator) {
     bvh->leaves_end = nodes_size;
     bvh->node_count = bvh->leaf_vertex_count = 0;
     add_node(builder, 0);
-    bvh->columns.links = (BvhLink *)(bvh->block + bvh->leaves_end);
     return STATUS_OK;
 }
 
@@ -197,7 +197,6 @@ Status bvh_copy(Bvh *copy, Allocator *allocator, const Bvh *bvh) {
         return STATUS_NO_MEMORY;
     }
     memcpy(copy->block, bvh->block, bvh->block_size);
-    copy->columns.links = (BvhLink *)(copy->block + copy->leaves_end);
     return STATUS_OK;
 }
 

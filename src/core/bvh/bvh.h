@@ -5,7 +5,6 @@
 #include "base/compiler.h"
 #include "base/memory.h"
 #include "base/status.h"
-#include "bvh/columns.h"
 #include "bvh/frame.h"
 #include "bvh/kernels.h"
 #include "math/points.h"
@@ -40,11 +39,18 @@ typedef struct BvhLeaf {
     float coordinates[];   // every x, every y, every z; then the eight triangles' indices
 } BvhLeaf;
 
+// See columns.h.
+typedef struct Columns {
+    uint32_t side; // there are side × side
+    int axis;      // the columns run along it: the mesh's thinnest, so that Y or Z may be up
+    float low[2], per_unit[2]; // on the two axes that follow it
+} Columns;
+
 typedef struct Bvh {
     const Kernel *kernel;
-    char *block; // the nodes, each before its children, and then the leaves
+    char *block; // the nodes, each before its children, then the leaves, then the columns' links
     Frame frame;
-    Columns columns; // its links are in the block, after the leaves
+    Columns columns;
     size_t block_size, leaves_end, node_count;
     uint32_t *vertex_indices; // which of the mesh's vertices each leaf vertex is
     size_t leaf_vertex_count;

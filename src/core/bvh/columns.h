@@ -3,16 +3,8 @@
 #ifndef THUD_BVH_COLUMNS_H
 #define THUD_BVH_COLUMNS_H
 
+#include "bvh/bvh.h"
 #include "bvh/search.h"
-
-struct Bvh;
-
-typedef struct Columns {
-    uint32_t *links; // side × side
-    uint32_t side;
-    int axis; // the columns run along it: the mesh's thinnest, so that Y or Z may be up
-    float low[2], per_unit[2]; // on the two axes that follow it
-} Columns;
 
 // About one column for each node.
 static inline uint32_t columns_side(size_t node_count) {
@@ -20,7 +12,11 @@ static inline uint32_t columns_side(size_t node_count) {
 }
 
 // Call it once the boxes and the frame have been fitted.
-void columns_fit(Columns *columns, const struct Bvh *bvh);
+void columns_fit(Bvh *bvh);
+
+ALWAYS_INLINE BvhLink *column_links(const Bvh *bvh) {
+    return (BvhLink *)(bvh->block + bvh->leaves_end);
+}
 
 ALWAYS_INLINE uint32_t column_at(const Columns *columns, int i, double position) {
     int32_t column = (int32_t)(((float)position - columns->low[i]) * columns->per_unit[i]);
@@ -29,11 +25,12 @@ ALWAYS_INLINE uint32_t column_at(const Columns *columns, int i, double position)
 }
 
 // The node at which a ray starts: the root, unless it runs along a column.
-ALWAYS_INLINE uint32_t columns_start(const Columns *columns, const ShearedRay *ray) {
+ALWAYS_INLINE BvhLink columns_start(const Bvh *bvh, const ShearedRay *ray) {
+    const Columns *columns = &bvh->columns;
     if (fabs(ray->slope_x) + fabs(ray->slope_y) > 0 || ray->axes[2] != columns->axis)
         return 0;
-    return columns->links[column_at(columns, 0, ray->origin.x) * columns->side +
-                          column_at(columns, 1, ray->origin.y)];
+    return column_links(bvh)[column_at(columns, 0, ray->origin.x) * columns->side +
+                             column_at(columns, 1, ray->origin.y)];
 }
 
 #endif

@@ -1,4 +1,5 @@
 #include "bvh/bvh.h"
+#include "bvh/columns.h"
 
 Vec3 bvh_choose_origin(const Bvh *bvh, const Points *vertices) {
     Aabb bounds = aabb_empty();
@@ -46,5 +47,5 @@ void bvh_refit(Bvh *bvh, const Points *vertices, Vec3 origin) {
         }
     }
     frame_set_bounds(&bvh->frame, node_bounds(nodes));
-    columns_fit(&bvh->columns, bvh);
+    columns_fit(bvh);
 }

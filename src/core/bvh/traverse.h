@@ -3,6 +3,7 @@
 #ifndef THUD_BVH_TRAVERSE_H
 #define THUD_BVH_TRAVERSE_H
 
+#include "bvh/columns.h"
 #include "bvh/sieve.h"
 
 enum {
@@ -118,7 +119,7 @@ KERNEL_INLINE size_t skim(const Bvh *bvh, BvhLink start, RaySearch *search, Stac
 KERNEL_INLINE void traverse(const Bvh *bvh, RaySearch *search, bool any_hit_will_do) {
     Stack stack;
     size_t height = stack_begin(&stack);
-    BvhLink link = columns_start(&bvh->columns, &search->ray);
+    BvhLink link = columns_start(bvh, &search->ray);
     if (bvh->block_size > CACHED_SIZE && search->limit < (float)bvh->frame.reach * SHORT_RAY) {
         height = skim(bvh, link, search, &stack, height);
         link = backtrack(&stack, &height, search);
