@@ -49,6 +49,7 @@ static void count_entries(Bins *bins, size_t bin_count) {
         sharing += starts[staged[i].bin]++;
     bins->crowding = 2 * (double)sharing / max_of((double)bins->staged.count, 1);
     uint32_t total = 0;
+    // Four at a turn, or the loop's own branch is much of the work.
     for (size_t bin = 0; bin < bin_count; bin += 4)
         for (size_t i = bin; i < bin + 4; i++)
             starts[i] = total += starts[i];

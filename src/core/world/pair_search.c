@@ -10,6 +10,8 @@ enum {
     MOST_CROWDED = 64, // beyond this many to a bin, the octrees do better
 };
 
+_Static_assert((int)GLANCE <= (int)SPARE_ENTRIES, "a glance may pass the last entry");
+
 static bool is_in(LayerMask layers, const Spot *spot) {
     return layers >> spot->layer & 1;
 }
