@@ -62,12 +62,12 @@ static inline int64_t atomic_read(int64_t *place) {
 
 #ifdef THUD_X64
 static inline int cpu_has_avx2(void) {
-    enum { POPCNT_OSXSAVE_AVX = 1 << 23 | 1 << 27 | 1 << 28, BMI_AVX2 = 1 << 3 | 1 << 5 };
+    enum { FMA_POPCNT = 1 << 12 | 1 << 23, OSXSAVE_AVX = 3 << 27, BMI_AVX2 = 1 << 3 | 1 << 5 };
     int basic[4], extended[4];
     __cpuid(basic, 1);
     __cpuidex(extended, 7, 0);
-    return (basic[2] & POPCNT_OSXSAVE_AVX) == POPCNT_OSXSAVE_AVX && (_xgetbv(0) & 6) == 6 &&
-           (extended[1] & BMI_AVX2) == BMI_AVX2;
+    return (basic[2] & FMA_POPCNT) == FMA_POPCNT && (basic[2] & OSXSAVE_AVX) == OSXSAVE_AVX &&
+           (_xgetbv(0) & 6) == 6 && (extended[1] & BMI_AVX2) == BMI_AVX2;
 }
 #endif
 
@@ -76,7 +76,7 @@ static inline int cpu_has_avx2(void) {
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 #define NO_RETURN __attribute__((noreturn))
-#define TARGET_AVX2 __attribute__((target("avx2,bmi,popcnt")))
+#define TARGET_AVX2 __attribute__((target("avx2,bmi,fma,popcnt")))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PREFETCH(address) __builtin_prefetch(address)
@@ -117,7 +117,7 @@ static inline int64_t atomic_read(const int64_t *place) {
 #ifdef THUD_X64
 static inline int cpu_has_avx2(void) {
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("popcnt");
+           __builtin_cpu_supports("fma") && __builtin_cpu_supports("popcnt");
 }
 #endif
 

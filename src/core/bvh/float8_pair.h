@@ -30,6 +30,15 @@ DEFINE_FLOAT8(mul)
 DEFINE_FLOAT8(min)
 DEFINE_FLOAT8(max)
 
+// a × b − c, and c − a × b. The AVX2 kernel rounds each of them only once.
+KERNEL_INLINE Float8 float8_product_less(Float8 a, Float8 b, Float8 c) {
+    return float8_sub(float8_mul(a, b), c);
+}
+
+KERNEL_INLINE Float8 float8_less_product(Float8 a, Float8 b, Float8 c) {
+    return float8_sub(c, float8_mul(a, b));
+}
+
 KERNEL_INLINE Float8 float8_join(Float4 first, Float4 second) {
     return (Float8){first, second};
 }

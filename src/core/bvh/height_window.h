@@ -84,7 +84,7 @@ KERNEL_INLINE Heights cell_heights(const HeightTree *tree, Tile first, const Ray
 
 // Where the ray crosses the sides of eight parts that face it, or those that face away.
 KERNEL_INLINE void cross_sides(const HeightTree *tree, Tile first, const RaySearch *search,
-                               const float *origin, Float8 x, Float8 y, Float8 z,
+                               const float *offset, Float8 x, Float8 y, Float8 z,
                                Float8 depths[3]) {
     // A signed integer turns into a float in one instruction.
     float cells = (float)(int32_t)tile_cells(first.level);
@@ -92,9 +92,9 @@ KERNEL_INLINE void cross_sides(const HeightTree *tree, Tile first, const RaySear
                    float8_splat(cells * (float)tree->spacing_x));
     z = float8_mul(float8_add(z, float8_splat((float)(int32_t)first.row)),
                    float8_splat(cells * (float)tree->spacing_z));
-    depths[0] = depths_at(search, origin, 0, x);
-    depths[1] = depths_at(search, origin, 1, y);
-    depths[2] = depths_at(search, origin, 2, z);
+    depths[0] = depths_at(search, offset, 0, x);
+    depths[1] = depths_at(search, offset, 1, y);
+    depths[2] = depths_at(search, offset, 2, z);
 }
 
 KERNEL_INLINE HeightWindow window_open(const HeightTree *tree, Tile first, const RaySearch *search,
@@ -104,9 +104,9 @@ KERNEL_INLINE HeightWindow window_open(const HeightTree *tree, Tile first, const
     HeightWindow window = {.first = first};
     for (int half = 0; half < 2; half++) {
         Float8 entries[3], exits[3];
-        cross_sides(tree, first, search, search->entry_origin, course->x_entries,
+        cross_sides(tree, first, search, search->entry_offset, course->x_entries,
                     heights.entries[half], course->z_entries[half], entries);
-        cross_sides(tree, first, search, search->exit_origin, course->x_exits, heights.exits[half],
+        cross_sides(tree, first, search, search->exit_offset, course->x_exits, heights.exits[half],
                     course->z_exits[half], exits);
         Passage passage = passage_through(search, entries, exits);
         window.depths[half] = passage.entry;

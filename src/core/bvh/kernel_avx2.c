@@ -16,6 +16,8 @@ typedef __m256 Float8;
 #define float8_add _mm256_add_ps
 #define float8_sub _mm256_sub_ps
 #define float8_mul _mm256_mul_ps
+#define float8_product_less _mm256_fmsub_ps
+#define float8_less_product _mm256_fnmadd_ps
 #define float8_min _mm256_min_ps
 #define float8_max _mm256_max_ps
 #define float8_join _mm256_setr_m128

@@ -12,10 +12,10 @@ typedef struct Passage {
     Float8 entry, exit;
 } Passage;
 
-KERNEL_INLINE Float8 depths_at(const RaySearch *search, const float *origin, int axis,
+KERNEL_INLINE Float8 depths_at(const RaySearch *search, const float *offset, int axis,
                                Float8 planes) {
-    return float8_mul(float8_sub(planes, float8_splat(origin[axis])),
-                      float8_splat(search->depth_per_unit[axis]));
+    return float8_product_less(planes, float8_splat(search->depth_per_unit[axis]),
+                               float8_splat(offset[axis]));
 }
 
 // No entry is nearer than FLT_MIN. So a kernel may order depths of zero or less in any way, and
@@ -43,8 +43,8 @@ KERNEL_INLINE Passage sift_children(const BvhNode *node, const RaySearch *search
     Float8 entries[3], exits[3];
     for (int axis = 0; axis < 3; axis++) {
         size_t facing = search->facing_planes[axis], opposite = facing ^ SIDE_SIZE;
-        entries[axis] = depths_at(search, search->entry_origin, axis, planes_at(node, facing));
-        exits[axis] = depths_at(search, search->exit_origin, axis, planes_at(node, opposite));
+        entries[axis] = depths_at(search, search->entry_offset, axis, planes_at(node, facing));
+        exits[axis] = depths_at(search, search->exit_offset, axis, planes_at(node, opposite));
     }
     return passage_through(search, entries, exits);
 }
@@ -61,8 +61,8 @@ KERNEL_INLINE Seen see_vertices(const BvhLeaf *leaf, const ShearedRay *ray, int 
                           float8_splat((float)ray->origin.y));
     Float8 z = float8_sub(float8_load(leaf_axis(leaf, ray->axes[2]) + first),
                           float8_splat((float)ray->origin.z));
-    return (Seen){float8_sub(x, float8_mul(z, float8_splat((float)ray->slope_x))),
-                  float8_sub(y, float8_mul(z, float8_splat((float)ray->slope_y)))};
+    return (Seen){float8_less_product(z, float8_splat((float)ray->slope_x), x),
+                  float8_less_product(z, float8_splat((float)ray->slope_y), y)};
 }
 
 KERNEL_INLINE Seen pick_corners(Seen low, Seen high, const uint8_t *corners) {
@@ -70,7 +70,7 @@ KERNEL_INLINE Seen pick_corners(Seen low, Seen high, const uint8_t *corners) {
 }
 
 KERNEL_INLINE Float8 edge_side(Seen from, Seen to) {
-    return float8_sub(float8_mul(from.x, to.y), float8_mul(from.y, to.x));
+    return float8_product_less(from.x, to.y, float8_mul(from.y, to.x));
 }
 
 KERNEL_INLINE Float8 sideways(Seen seen) {

@@ -1,5 +1,5 @@
 // Ray traversal, written once. A kernel defines Float8 and the KERNEL_ macros, then includes this.
-// No kernel fuses or reorders an operation, so all of them visit the same boxes in the same order.
+// Kernels may round differently, and so visit different boxes; search.h says why they still agree.
 #ifndef THUD_BVH_TRAVERSE_H
 #define THUD_BVH_TRAVERSE_H
 
