@@ -1,16 +1,6 @@
 #include "world/pair_search.h"
 
-#include "world/bins.h"
 #include "world/search.h"
-
-enum {
-    CANDIDATE_BATCH = 64,
-    GLANCE = 4,        // how many entries of a run are read at a time
-    SEARCH_COST = 16,  // a search of the octrees costs about as much as binning this many items
-    MOST_CROWDED = 64, // beyond this many to a bin, the octrees do better
-};
-
-_Static_assert((int)GLANCE <= (int)SPARE_ENTRIES, "a glance may pass the last entry");
 
 static bool is_in(LayerMask layers, const Spot *spot) {
     return layers >> spot->layer & 1;
@@ -49,21 +39,6 @@ static Status test_pair(World *world, PairLayers layers, ItemId a, ItemId b) {
     if (is_in(layers.first, &world->spots[older]) && is_in(layers.second, &world->spots[newer]))
         return found_add(world, found_pair(world, older, newer));
     return found_add(world, found_pair(world, newer, older));
-}
-
-Status pairs_mark(World *world, IdArray *ids, ItemId id) {
-    if (world->spots[id].flags & SPOT_MARKED)
-        return STATUS_OK;
-    if (!array_push(&world->allocator, ids, id))
-        return STATUS_NO_MEMORY;
-    world->spots[id].flags |= SPOT_MARKED;
-    return STATUS_OK;
-}
-
-void pairs_unmark(World *world, IdArray *ids) {
-    for (size_t i = 0; i < ids->count; i++)
-        world->spots[ids->items[i]].flags &= (uint8_t)~SPOT_MARKED;
-    ids->count = 0;
 }
 
 typedef struct PartnerSearch {
@@ -105,150 +80,50 @@ static Status mark_layers(World *world, LayerMask layers, IdArray *marked) {
     return STATUS_OK;
 }
 
-typedef struct WidthCensus {
-    size_t counts[WIDTH_CLASSES];
-    double widest[WIDTH_CLASSES];
-    double farthest; // of any coordinate of the middle of an item's bounds
-} WidthCensus;
-
-static void count_members(const World *world, const IdArray *members, WidthCensus *census) {
-    for (size_t i = 0; i < members->count;) {
-        const Form *form = world->spots[members->items[i]].form;
-        size_t start = i;
-        double farthest = 0;
-        for (; i < members->count && world->spots[members->items[i]].form == form; i++)
-            farthest = max_of(farthest, vec3_max_abs(world->spots[members->items[i]].position));
-        census->counts[form->width_class] += i - start;
-        census->widest[form->width_class] = max_of(census->widest[form->width_class], form->width);
-        census->farthest = max_of(census->farthest, farthest + vec3_max_abs(form->middle));
-    }
-}
-
-// The widest class to bin. The few items that are much wider than the rest search the octrees.
-static int choose_class(const WidthCensus *census, size_t total) {
-    int chosen = WIDTH_CLASSES - 2;
-    for (size_t wider = 0; chosen > 0; chosen--) {
-        wider += census->counts[chosen];
-        if (wider * SEARCH_COST > total)
-            break;
-    }
-    return chosen < WIDTH_CLASSES - 2 ? chosen + 1 : chosen;
-}
-
-// Stages the middle of each narrow item's bounds, and marks the other items.
-static Status stage_members(World *world, const IdArray *members, int widest_class, Bins *bins,
-                            IdArray *marked) {
-    const BinLayout layout = bins->layout; // a copy, which the stores below cannot alias
-    BinEntry *next = bins->staged.items + bins->staged.count;
-    for (size_t i = 0; i < members->count; i++) {
-        ItemId id = members->items[i];
-        const Spot *spot = &world->spots[id];
-        if (LIKELY(spot->form->width_class <= widest_class))
-            *next++ = bins_entry(&layout, vec3_add(spot->position, spot->form->middle), id);
-        else
-            TRY(pairs_mark(world, marked, id));
-    }
-    bins->staged.count = (size_t)(next - bins->staged.items);
-    return STATUS_OK;
-}
-
-static Status bin_narrow_items(World *world, LayerMask layers, IdArray *marked, Bins **bins) {
-    WidthCensus census = {{0}, {0}, 0};
-    for (LayerMask left = layers & world->occupied_layers; left; left &= left - 1)
-        count_members(world, &world->layers[lowest_bit(left)].members, &census);
-
-    int widest_class = choose_class(&census, world_count_in(world, layers));
-    BinRequest request = {.farthest = census.farthest};
-    for (int i = 0; i <= widest_class; i++) {
-        request.width = max_of(request.width, census.widest[i]);
-        request.count += census.counts[i];
-    }
-    request.fewest_bins = request.count + request.count / 2; // so that few runs outlast a glance
-    TRY(bins_begin(world, request, bins));
-    for (LayerMask left = layers & world->occupied_layers; left; left &= left - 1)
-        TRY(stage_members(world, &world->layers[lowest_bit(left)].members, widest_class, *bins,
-                          marked));
-    return bins_sort(*bins);
-}
-
-// Pairs whose middles are near enough. They wait here, so that their cache misses overlap.
-typedef struct Candidates {
+typedef struct Judge {
+    PairSink sink;
     World *world;
     PairLayers layers;
-    ItemId ids[CANDIDATE_BATCH + GLANCE][2];
-} Candidates;
+} Judge;
 
-static Status test_candidates(const Candidates *candidates, size_t count) {
-    World *world = candidates->world;
+static Status test_candidates(PairSink *sink, const IdPair *pairs, size_t count) {
+    const Judge *judge = (const Judge *)sink;
+    World *world = judge->world;
     for (size_t i = 0; i < count; i++) {
-        PREFETCH(&world->spots[candidates->ids[i][0]]);
-        PREFETCH(&world->spots[candidates->ids[i][1]]);
+        PREFETCH(&world->spots[pairs[i].a]);
+        PREFETCH(&world->spots[pairs[i].b]);
     }
     for (size_t i = 0; i < count; i++) {
-        ItemId a = candidates->ids[i][0], b = candidates->ids[i][1];
-        Aabb first = aabb_pad(spot_bounds(&world->spots[a])),
-             second = spot_bounds(&world->spots[b]);
-        if (is_in(partners_of(candidates->layers, &world->spots[a]), &world->spots[b]) &&
-            boxes_meet(&first, &second))
-            TRY(test_pair(world, candidates->layers, a, b));
+        const Spot *a = &world->spots[pairs[i].a], *b = &world->spots[pairs[i].b];
+        Aabb first = aabb_pad(spot_bounds(a)), second = spot_bounds(b);
+        if (is_in(partners_of(judge->layers, a), b) && boxes_meet(&first, &second))
+            TRY(test_pair(world, judge->layers, pairs[i].a, pairs[i].b));
     }
     return STATUS_OK;
 }
 
-// Most runs are no longer than a glance, and few entries are near. So reading that many whatever
-// the length spares a branch that would often mispredict.
-ALWAYS_INLINE Status scan_run(Candidates *candidates, size_t *count, const BinEntry *entries,
-                              BinEntry entry, BinRun run) {
-    do {
-        for (size_t step = 0; step < GLANCE; step++) {
-            size_t i = run.at + step;
-            if (LIKELY(!bins_are_near(entry.place, entries[i].place)) || i >= run.end)
-                continue;
-            candidates->ids[*count][0] = entry.id;
-            candidates->ids[(*count)++][1] = entries[i].id;
-        }
-        if (UNLIKELY(*count >= CANDIDATE_BATCH)) {
-            TRY(test_candidates(candidates, *count));
-            *count = 0;
-        }
-        run.at += GLANCE;
-    } while (UNLIKELY(run.at < run.end));
-    return STATUS_OK;
+// Tests the pairs of narrow items and marks the other items, unless the narrow ones are too
+// crowded.
+static Status test_narrow_items(World *world, PairLayers layers, Shortlist *shortlist,
+                                IdArray *marked, bool *is_done) {
+    LayerMask both = layers.first | layers.second;
+    Judge judge = {{test_candidates}, world, layers};
+    TRY(shortlist_update(shortlist, world, both, marked, is_done));
+    if (*is_done)
+        return shortlist_scan(shortlist, world, &judge.sink);
+    NarrowItems narrow = narrow_items(world, both);
+    return pair_bins_scan(world, &narrow, marked, &judge.sink, is_done);
 }
 
-// Each entry looks at half of the bins around it, and the other half look at it.
-static Status test_bins(World *world, PairLayers layers, const Bins *shared_bins) {
-    const Bins bins = *shared_bins; // a copy, which the stores below cannot alias
-    uint32_t row = bins.layout.strides[world->grid.axes[1]], slice = bins.layout.strides[2];
-    const uint32_t runs[] = {row - 1, slice - row - 1, slice - 1, slice + row - 1};
-    size_t run_count = world->grid.axis_count == 2 ? 1 : COUNT_OF(runs);
-    world->stats.cells_visited += bins.entries.count * (2 + 3 * run_count);
-    Candidates candidates;
-    candidates.world = world;
-    candidates.layers = layers;
-    size_t count = 0;
-    for (size_t i = 0; i < bins.entries.count; i++) {
-        BinEntry entry = bins.entries.items[i];
-        BinRun own = {i + 1, bins_run(&bins, entry.bin, 2).end};
-        TRY(scan_run(&candidates, &count, bins.entries.items, entry, own));
-        for (size_t r = 0; r < run_count; r++)
-            TRY(scan_run(&candidates, &count, bins.entries.items, entry,
-                         bins_run(&bins, entry.bin + runs[r], 3)));
-    }
-    return test_candidates(&candidates, count);
-}
-
-Status pairs_find_all(World *world, PairLayers layers, IdArray *marked) {
+Status pairs_find_all(World *world, PairLayers layers, Shortlist *shortlist, IdArray *marked) {
     size_t first_count = world_count_in(world, layers.first);
     size_t second_count = world_count_in(world, layers.second);
     LayerMask fewer = first_count <= second_count ? layers.first : layers.second;
     LayerMask both = layers.first | layers.second;
-    Bins *bins = NULL;
+    bool is_done = false;
     if (world_count_in(world, fewer) * SEARCH_COST > world_count_in(world, both))
-        TRY(bin_narrow_items(world, both, marked, &bins));
-    if (bins && bins->crowding <= MOST_CROWDED)
-        TRY(test_bins(world, layers, bins));
-    else
+        TRY(test_narrow_items(world, layers, shortlist, marked, &is_done));
+    if (!is_done)
         TRY(mark_layers(world, fewer, marked));
     return pairs_find_marked(world, layers, marked);
 }
