@@ -8,7 +8,8 @@ local scenes = require "bench.workloads.scenes"
 local thud = require "thud"
 
 local STANDARD = { count = 10000 }
-local BODIES_A_SAMPLE = 100000
+-- thud sorts this crowd every seventh frame, and a sample must hold its share of those.
+local FRAMES_A_SAMPLE = 14
 
 ---@alias bench.Filler fun(crowd: bench.Crowd): any, string? A world, and the filter for the crowd.
 
@@ -144,7 +145,7 @@ local function side(options, fill, frame)
   end
   return {
     count = #crowd.items,
-    repeats = math.min(10, math.max(2, math.floor(BODIES_A_SAMPLE / options.count))),
+    repeats = options.moving and 2 or FRAMES_A_SAMPLE,
     before = function()
       crowd:advance()
     end,
@@ -186,7 +187,10 @@ end
 local function bytes_an_item()
   local crowd = Crowd.new(STANDARD)
   local world = thud_world(crowd)
-  move_all_then_pairs(world, crowd, {})
+  for _ = 1, FRAMES_A_SAMPLE do
+    crowd:advance()
+    move_all_then_pairs(world, crowd, {})
+  end
   return world:stats().bytes / STANDARD.count
 end
 
@@ -225,6 +229,12 @@ return {
     0.125
   ),
   row("crowd-tuned", "crowd of 10,000", "tuned Bullet", pairs_against_bullet(STANDARD)),
+  row(
+    "crowd-fast",
+    "crowd of 10,000, each moving its own width a frame",
+    "Bullet as it comes",
+    contest({ count = 10000, speed = 1 }, move_all_then_pairs, thud_world, STOCK)
+  ),
   row("crowd-scaling", "crowd of 100,000", "10,000", scaling, 2),
   row(
     "crowd-big-items",

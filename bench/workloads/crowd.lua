@@ -16,6 +16,7 @@ Crowd.__index = Crowd
 ---@field count integer
 ---@field moving integer? How many move; all by default.
 ---@field area_each number?
+---@field speed number?
 ---@field squads integer? Splits the crowd into squares that lie scattered over `spread`.
 ---@field spread number?
 
@@ -25,6 +26,7 @@ Crowd.__index = Crowd
 function Crowd.new(options)
   local random, count, squads = new_random(3), options.count, options.squads or 1
   local half_side = math.sqrt(count / squads * (options.area_each or Crowd.AREA_EACH)) / 2
+  local speed = options.speed or Crowd.SPEED
   local crowd = { items = {}, positions = {}, motions = {}, homes = {}, half_side = half_side }
   crowd.moved = options.moving and {} or crowd.positions
   for i = 1, count do
@@ -37,7 +39,7 @@ function Crowd.new(options)
     scenes.append(crowd.positions, home_x + x, 0, home_z + z)
     if i <= (options.moving or count) then
       crowd.items[i] = i
-      scenes.append(crowd.motions, Crowd.SPEED * math.cos(angle), 0, Crowd.SPEED * math.sin(angle))
+      scenes.append(crowd.motions, speed * math.cos(angle), 0, speed * math.sin(angle))
     end
   end
   for j = 1, #crowd.motions do
