@@ -18,17 +18,19 @@ typedef struct Flight {
 
 // Rays are queued by what they do next, so that each loop has next to no branch to mispredict.
 typedef struct Queue {
-    Flight *flights[RAYS_IN_FLIGHT + 1];
+    Flight **flights; // room for every flight, and one more
     size_t count;
 } Queue;
-
-typedef struct Queues {
-    Queue at_node, at_leaf, landed;
-} Queues;
 
 KERNEL_INLINE void queue_if(Queue *queue, Flight *flight, bool is_wanted) {
     queue->flights[queue->count] = flight;
     queue->count += is_wanted;
+}
+
+KERNEL_INLINE void queue_either(Queue *first, Queue *second, Flight *flight, bool is_first) {
+    first->flights[first->count] = second->flights[second->count] = flight;
+    first->count += is_first;
+    second->count += 1 - (size_t)is_first;
 }
 
 KERNEL_INLINE void head_for(const Bvh *bvh, Flight *flight, BvhLink link) {
@@ -36,12 +38,12 @@ KERNEL_INLINE void head_for(const Bvh *bvh, Flight *flight, BvhLink link) {
     flight->box = bvh_at(bvh, link);
 }
 
-KERNEL_INLINE void fly_on(const Bvh *bvh, Flight *flight, Queues *queues) {
+// A flight that has nothing left to visit heads for NO_LINK, and queues with those at a leaf.
+// Telling the two apart later keeps that work out of the loop over nodes.
+KERNEL_INLINE void fly_on(const Bvh *bvh, Flight *flight, Queue *at_node, Queue *off_node) {
     BvhLink link = stack_pop(&flight->stack, &flight->height, &flight->search);
     head_for(bvh, flight, link);
-    queue_if(&queues->at_node, flight, !link_is_leaf(link) & (link != NO_LINK));
-    queue_if(&queues->at_leaf, flight, link_is_leaf(link));
-    queue_if(&queues->landed, flight, link == NO_LINK);
+    queue_either(off_node, at_node, flight, link_is_leaf(link));
 }
 
 typedef struct Departures {
@@ -74,28 +76,32 @@ KERNEL_TARGET static void raycast_batch(const Bvh *bvh, const Ray *rays, size_t 
                                         HitDetail detail, RayHit *hits) {
     Flight flights[RAYS_IN_FLIGHT];
     Departures next = {rays, rays + count, hits};
-    Queues queues = {0};
+    Flight *lists[4][RAYS_IN_FLIGHT + 1];
+    Queue at_node = {lists[0], 0}, off_node = {lists[1], 0};
     for (size_t i = 0; i < RAYS_IN_FLIGHT && i < count; i++)
-        queue_if(&queues.at_node, &flights[i], take_off(bvh, &flights[i], &next));
+        queue_if(&at_node, &flights[i], take_off(bvh, &flights[i], &next));
 
-    while (queues.at_node.count + queues.at_leaf.count > 0) {
-        Queue at_leaf = queues.at_leaf;
-        size_t at_node = queues.at_node.count;
-        queues.at_node.count = queues.at_leaf.count = queues.landed.count = 0;
-        for (size_t i = 0; i < at_node; i++) {
-            Flight *flight = queues.at_node.flights[i];
+    const Bvh boxes = {.block = bvh->block}; // a copy, which the stores below cannot alias
+    while (at_node.count + off_node.count > 0) {
+        Queue at_leaf = {lists[2], 0}, landed = {lists[3], 0};
+        for (size_t i = 0; i < off_node.count; i++)
+            queue_either(&landed, &at_leaf, off_node.flights[i],
+                         off_node.flights[i]->box == bvh_at(&boxes, NO_LINK));
+        size_t node_count = at_node.count;
+        at_node.count = off_node.count = 0;
+        for (size_t i = 0; i < node_count; i++) {
+            Flight *flight = at_node.flights[i];
             flight->height = stack_children(&flight->stack, flight->height, flight->box,
                                             sift_children(flight->box, &flight->search));
-            fly_on(bvh, flight, &queues);
+            fly_on(&boxes, flight, &at_node, &off_node);
         }
         for (size_t i = 0; i < at_leaf.count; i++) {
             search_leaf(at_leaf.flights[i]->box, &at_leaf.flights[i]->search);
-            fly_on(bvh, at_leaf.flights[i], &queues);
+            fly_on(&boxes, at_leaf.flights[i], &at_node, &off_node);
         }
-        for (size_t i = 0; i < queues.landed.count; i++) {
-            Flight *flight = queues.landed.flights[i];
-            land(flight, detail);
-            queue_if(&queues.at_node, flight, take_off(bvh, flight, &next));
+        for (size_t i = 0; i < landed.count; i++) {
+            land(landed.flights[i], detail);
+            queue_if(&at_node, landed.flights[i], take_off(bvh, landed.flights[i], &next));
         }
     }
 }

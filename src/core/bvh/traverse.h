@@ -7,8 +7,8 @@
 #include "bvh/sieve.h"
 
 enum {
-    // The root is nobody's child, so its link can mark the bottom of a stack.
-    NO_LINK = 0,
+    // Marks the bottom of a stack. It would name a leaf in the place of the root.
+    NO_LINK = 1,
     // A BVH up to this size is likely to be in the cache, where a skim gains nothing.
     CACHED_SIZE = 1 << 20,
     // A skim gives up after this many boxes.
