@@ -7,6 +7,7 @@ enum {
     MOST_PAIRS_AN_ITEM = 2, // a longer list is slower than the bins
     FEWEST_USES = 3,        // and so is one that has to be made more often
     LONGEST_PAUSE = 255,
+    PAIRS_AHEAD = 16, // the items of a big crowd are out of the cache, and are asked for this early
 };
 
 void shortlist_reset(Shortlist *list) {
@@ -151,6 +152,10 @@ Status shortlist_scan(const Shortlist *list, const World *world, PairSink *sink)
     IdPair batch[PAIR_BATCH];
     size_t count = 0;
     for (size_t i = 0; i < list->pairs.count; i++) {
+        if (i + PAIRS_AHEAD < list->pairs.count) {
+            PREFETCH(&world->spots[list->pairs.items[i + PAIRS_AHEAD].a]);
+            PREFETCH(&world->spots[list->pairs.items[i + PAIRS_AHEAD].b]);
+        }
         IdPair pair = batch[count] = list->pairs.items[i];
         count += are_within(&world->grid, spot_middle(&world->spots[pair.a]),
                             spot_middle(&world->spots[pair.b]), reach);
