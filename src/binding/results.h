@@ -2,6 +2,7 @@
 #ifndef THUD_BINDING_RESULTS_H
 #define THUD_BINDING_RESULTS_H
 
+#include "binding/state.h"
 #include "binding/values.h"
 #include "math/ray.h"
 
@@ -69,10 +70,30 @@ typedef struct List {
     lua_State *L;
     int index; // absolute
     int length;
+    ArrayPart direct;
 } List;
 
 static inline List list_begin(lua_State *L, int index) {
-    return (List){L, index, 0};
+    return (List){.L = L, .index = index};
+}
+
+// Makes about `count` numbers quicker to add. Until the last, nothing may run Lua code or allocate
+// an object, for a finaliser could resize the table.
+static inline void list_go_direct(List *list, size_t count) {
+    list->direct = state_array_part(list->L, list->index, count);
+}
+
+ALWAYS_INLINE bool list_is_direct(const List *list) {
+    return MAY_KNOW_ARRAY_PARTS && (size_t)list->length < list->direct.count;
+}
+
+// Whether the next value is sure to need no memory.
+ALWAYS_INLINE bool list_has_room(const List *list) {
+    if (list_is_direct(list))
+        return true;
+    bool is_there = raw_get_index(list->L, list->index, list->length + 1) != LUA_TNIL;
+    lua_pop(list->L, 1);
+    return is_there;
 }
 
 // Pops a value onto the end.
@@ -81,7 +102,29 @@ ALWAYS_INLINE void list_add(List *list) {
 }
 
 ALWAYS_INLINE void list_add_number(List *list, double number) {
+    if (list_is_direct(list)) {
+        slot_set(list->direct, (size_t)list->length++, (Slot){{.number = number}, TAG_FLOAT});
+        return;
+    }
     lua_pushnumber(list->L, number);
+    list_add(list);
+}
+
+ALWAYS_INLINE void list_add_integer(List *list, lua_Integer integer) {
+    if (list_is_direct(list)) {
+        slot_set(list->direct, (size_t)list->length++, (Slot){{.integer = integer}, TAG_INTEGER});
+        return;
+    }
+    lua_pushinteger(list->L, integer);
+    list_add(list);
+}
+
+ALWAYS_INLINE void list_add_false(List *list) {
+    if (list_is_direct(list)) {
+        slot_set(list->direct, (size_t)list->length++, (Slot){.tag = TAG_FALSE});
+        return;
+    }
+    lua_pushboolean(list->L, false);
     list_add(list);
 }
 

@@ -50,25 +50,18 @@ typedef struct Delivery {
 ALWAYS_INLINE void deliver_next(Delivery *delivery) {
     double distance = delivery->distances[delivery->list.length];
     if (distance == RAY_MISS) {
-        lua_pushboolean(delivery->list.L, false);
+        list_add_false(&delivery->list);
     } else {
-        lua_pushnumber(delivery->list.L, distance);
+        list_add_number(&delivery->list, distance);
         delivery->hit_count++;
     }
-    list_add(&delivery->list);
 }
 
-// Nothing may raise while other threads run. So this only replaces entries, which needs no memory.
+// Nothing may raise while other threads run, so this adds only what needs no memory.
 static void deliver_early(void *context, size_t done) {
     Delivery *delivery = context;
-    const List *list = &delivery->list;
-    while ((size_t)list->length < done) {
-        bool is_there = raw_get_index(list->L, list->index, list->length + 1) != LUA_TNIL;
-        lua_pop(list->L, 1);
-        if (!is_there)
-            return;
+    while ((size_t)delivery->list.length < done && list_has_room(&delivery->list))
         deliver_next(delivery);
-    }
 }
 
 static int raycast_many(lua_State *L) {
@@ -86,6 +79,7 @@ static int raycast_many(lua_State *L) {
     double *distances = scratch_push(L, origins.count, sizeof(double));
     Delivery delivery = {list_begin(L, args_out(&args, "out")), distances, 0};
 
+    list_go_direct(&delivery.list, origins.count);
     shape_raycast_many(shape, &origins, &directions, max, threads, distances,
                        &(Reporter){deliver_early, &delivery});
     while ((size_t)delivery.list.length < origins.count)

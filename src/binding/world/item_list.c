@@ -69,20 +69,51 @@ ALWAYS_INLINE bool is_item(const World *world, const ItemHint *hints, ItemId id,
 }
 
 // A script passes the same list every frame, and guessing from the last time spares a cache miss in
-// Lua's hash table.
+// Lua's hash table. NO_ITEM if the guess is wrong.
+ALWAYS_INLINE ItemId guess(const World *world, const ItemHint *hints, ItemId previous,
+                           const void *table) {
+    if (is_item(world, hints, previous + 1, table))
+        return previous + 1;
+    ItemId follower = hints[previous].follower;
+    return is_item(world, hints, follower, table) ? follower : NO_ITEM;
+}
+
 ALWAYS_INLINE ItemId look_up_hinted(const WorldCall *call, const ItemList *list, size_t index,
                                     int top, ItemHint *hints, ItemId previous) {
     if (raw_get_index(call->L, list->place.argument, (int)index + 1) != LUA_TTABLE)
         return look_up(call, list, index, top);
     const void *table = lua_topointer(call->L, top);
-    if (is_item(call->world, hints, previous + 1, table))
-        return previous + 1;
-    if (is_item(call->world, hints, hints[previous].follower, table))
-        return hints[previous].follower;
-    ItemId id = hints[previous].follower = look_up(call, list, index, top);
+    ItemId id = guess(call->world, hints, previous, table);
+    if (id)
+        return id;
+    id = hints[previous].follower = look_up(call, list, index, top);
     hints[id].table = table;
     hints[id].generation = world_handle(call->world, id).generation;
     return id;
+}
+
+// Resolves the entries that are small integers or guessed tables. Returns how many came before the
+// first that is neither.
+static size_t resolve_directly(const WorldCall *call, const ItemList *list, const ItemHint *hints) {
+    ArrayPart entries = state_array_part(call->L, list->place.argument, list->count);
+    ArrayPart ids = state_array_part(call->L, call->ids, list->count);
+    const World *world = call->world;
+    size_t end = smaller(list->count, entries.count);
+    ItemId id = NO_ITEM;
+    for (size_t i = 0; i < end; i++) {
+        Slot entry = slot_at(entries, i);
+        if (entry.tag == TAG_INTEGER && (uint64_t)entry.value.integer - 1 < ids.count) {
+            Slot found = slot_at(ids, (size_t)entry.value.integer - 1);
+            id = found.tag == TAG_INTEGER ? (ItemId)found.value.integer : NO_ITEM;
+        } else {
+            id = entry.tag == TAG_TABLE && hints ? guess(world, hints, id, entry.value.object)
+                                                 : NO_ITEM;
+        }
+        if (!id)
+            return i;
+        list->ids[i] = id;
+    }
+    return end;
 }
 
 void item_list_resolve(const WorldCall *call, const ItemList *list) {
@@ -91,8 +122,9 @@ void item_list_resolve(const WorldCall *call, const ItemList *list) {
     luaL_checkstack(L, ITEMS_PER_POP + LUA_MINSTACK, NULL);
     ItemHint *hints = hints_for(call, list);
     const Spot *spots = call->world->spots;
-    ItemId id = NO_ITEM;
-    for (size_t start = 0; start < list->count; start += ITEMS_PER_POP) {
+    size_t start = resolve_directly(call, list, hints);
+    ItemId id = start > 0 ? list->ids[start - 1] : NO_ITEM;
+    for (; start < list->count; start += ITEMS_PER_POP) {
         size_t end = smaller(start + ITEMS_PER_POP, list->count);
         for (size_t i = start; i < end; i++) {
             int slot = top + 1 + (int)(i - start);
