@@ -1,5 +1,17 @@
 local isolated = require "spec.support.safety.isolated"
 
+-- The specs that need one of these are pending without it, which must not hide a broken build.
+it("each optional module that was built can be loaded", function()
+  local optional = { "thud.png", "thud.assimp" }
+  for _, helper in ipairs { "heap", "tables", "threads" } do
+    optional[#optional + 1] = "spec.support." .. helper
+  end
+  for _, name in ipairs(optional) do
+    local has_loaded, reason = pcall(require, name)
+    assert(has_loaded or reason:find(("module '%s' not found"):format(name), 1, true), reason)
+  end
+end)
+
 local it = isolated.is_available and it or pending
 
 local function trial(name)

@@ -1,9 +1,16 @@
 #include "binding/array_part.h"
 
 #include <stdint.h>
+#include <stdlib.h>
+
+#include "binding/state.h"
+
+enum { SHORTEST_JOB = 12 };
 
 // The probe reads four slots, and stays inside its table even if each element takes only a byte.
 enum { PROBE_SIZE = 70, OTHER_PROBE_SIZE = 5 };
+
+static const char is_direct_key[] = "direct tables";
 
 // How a table begins. `limit` is the size of the array part, or less if Lua is caching a length.
 typedef struct TableHead {
@@ -13,7 +20,7 @@ typedef struct TableHead {
     Slot *array;
 } TableHead;
 
-ArrayPart array_part_of(lua_State *L, int index) {
+static ArrayPart find_part(lua_State *L, int index) {
     TableHead head;
     memcpy(&head, lua_topointer(L, index), sizeof head);
     return (ArrayPart){head.array, head.limit};
@@ -21,7 +28,7 @@ ArrayPart array_part_of(lua_State *L, int index) {
 
 static ArrayPart push_table(lua_State *L, int size) {
     lua_createtable(L, size, 0);
-    return array_part_of(L, -1);
+    return find_part(L, -1);
 }
 
 // Only the address of the array is null for an empty table, and differs between two of one size.
@@ -45,7 +52,7 @@ static bool are_slots_as_expected(lua_State *L) {
     lua_pushvalue(L, table);
     for (int key = 4; key > 0; key--)
         lua_rawseti(L, table, key);
-    ArrayPart part = array_part_of(L, table);
+    ArrayPart part = find_part(L, table);
     Slot slots[4] = {slot_at(part, 0), slot_at(part, 1), slot_at(part, 2), slot_at(part, 3)};
     return slots[0].tag == TAG_FALSE && slots[1].tag == TAG_INTEGER &&
            slots[1].value.integer == integer && slots[2].tag == TAG_FLOAT &&
@@ -58,4 +65,21 @@ bool array_parts_are_as_expected(lua_State *L) {
     bool are_as_expected = is_head_as_expected(L) && are_slots_as_expected(L);
     lua_settop(L, top);
     return are_as_expected;
+}
+
+void array_parts_open(lua_State *L) {
+    const char *wish = getenv("THUD_DIRECT"); // NOLINT(concurrency-mt-unsafe): thud never sets it
+    bool is_wanted = MAY_KNOW_ARRAY_PARTS && !(wish && strcmp(wish, "0") == 0);
+    lua_pushboolean(L, is_wanted && array_parts_are_as_expected(L));
+    registry_set(L, is_direct_key);
+}
+
+ArrayPart array_part_of(lua_State *L, int index, size_t length) {
+    const ArrayPart none = {NULL, 0};
+    if (!MAY_KNOW_ARRAY_PARTS || length < SHORTEST_JOB)
+        return none;
+    registry_get(L, is_direct_key);
+    bool is_direct = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return is_direct ? find_part(L, index) : none;
 }

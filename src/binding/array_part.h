@@ -33,8 +33,11 @@ typedef struct ArrayPart {
 // follows no pointer until it has shown what that is. May run out of memory.
 bool array_parts_are_as_expected(lua_State *L);
 
-// Of the table at `index`, and only if they are.
-ArrayPart array_part_of(lua_State *L, int index);
+// Decides whether array_part_of finds anything in this Lua state.
+void array_parts_open(lua_State *L);
+
+// Of the table at `index`, for a job of `length` elements. It is empty if that is too few to gain.
+ArrayPart array_part_of(lua_State *L, int index, size_t length);
 
 // Slots are copied as bytes, because Lua knows them by another type.
 ALWAYS_INLINE Slot slot_at(ArrayPart part, size_t index) {

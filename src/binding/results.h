@@ -2,7 +2,7 @@
 #ifndef THUD_BINDING_RESULTS_H
 #define THUD_BINDING_RESULTS_H
 
-#include "binding/state.h"
+#include "binding/array_part.h"
 #include "binding/values.h"
 #include "math/ray.h"
 
@@ -80,7 +80,7 @@ static inline List list_begin(lua_State *L, int index) {
 // Makes about `count` numbers quicker to add. Until the last, nothing may run Lua code or allocate
 // an object, for a finaliser could resize the table.
 static inline void list_go_direct(List *list, size_t count) {
-    list->direct = state_array_part(list->L, list->index, count);
+    list->direct = array_part_of(list->L, list->index, count);
 }
 
 ALWAYS_INLINE bool list_is_direct(const List *list) {

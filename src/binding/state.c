@@ -1,13 +1,11 @@
 #include "binding/state.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
     REPORT_STEP = 64 * 1024,
     LARGEST_REPORT_KB = 1024 * 1024,
-    SHORTEST_DIRECT_JOB = 12,
     KEPT_BUFFERS = 6,
     SMALLEST_BUFFER = 256,
     LARGEST_KEPT_BUFFER = 32 * 1024 * 1024,
@@ -16,7 +14,6 @@ enum {
 typedef struct State {
     Allocator allocator; // first, where spec/support/native/heap.c looks for it
     size_t reported_bytes;
-    bool has_direct_tables;
 } State;
 
 static const char state_key[] = "state";
@@ -40,12 +37,6 @@ static State *state_of(lua_State *L) {
     return state;
 }
 
-static bool allows_direct_tables(lua_State *L) {
-    const char *wish = getenv("THUD_DIRECT"); // NOLINT(concurrency-mt-unsafe): thud never sets it
-    return MAY_KNOW_ARRAY_PARTS && !(wish && strcmp(wish, "0") == 0) &&
-           array_parts_are_as_expected(L);
-}
-
 void state_open(lua_State *L) {
     // The module may be loaded again while its older objects still point to the allocator.
     if (state_of(L))
@@ -58,19 +49,12 @@ void state_open(lua_State *L) {
     Allocator allocator = allocator_system();
     if (!is_luajit(L))
         allocator.resize = lua_getallocf(L, &allocator.context);
-    State state = {.allocator = allocator, .has_direct_tables = allows_direct_tables(L)};
-    *(State *)lua_newuserdata(L, sizeof state) = state;
+    *(State *)lua_newuserdata(L, sizeof(State)) = (State){.allocator = allocator};
     registry_set(L, state_key);
 }
 
 Allocator *state_allocator(lua_State *L) {
     return &state_of(L)->allocator;
-}
-
-ArrayPart state_array_part(lua_State *L, int index, size_t length) {
-    bool is_direct =
-        MAY_KNOW_ARRAY_PARTS && length >= SHORTEST_DIRECT_JOB && state_of(L)->has_direct_tables;
-    return is_direct ? array_part_of(L, index) : (ArrayPart){NULL, 0};
 }
 
 void state_report_memory(lua_State *L) {

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/status.h"
-#include "binding/array_part.h"
+#include "binding/compat.h"
 
 // The registry is keyed by the addresses of constants. registry_set pops the value.
 int registry_get(lua_State *L, const void *key);
@@ -14,10 +14,6 @@ void state_open(lua_State *L);
 
 // It outlives every object of the state.
 Allocator *state_allocator(lua_State *L);
-
-// The array part of the table at `index`, for a job of `length` elements. It is empty if the job is
-// too short to gain, or if this state's tables are to be reached only through the API.
-ArrayPart state_array_part(lua_State *L, int index, size_t length);
 
 // Lets the collector catch up with C memory, which it cannot see. Call it last in a function that
 // may have allocated much, for it can run finalisers.

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "binding/array_part.h"
 #include "binding/options.h"
 #include "binding/state.h"
 
@@ -40,7 +41,7 @@ void read_number_array(lua_State *L, int index, Place place, size_t count, doubl
     index = absolute_index(L, index);
     int top = lua_gettop(L);
     luaL_checkstack(L, NUMBERS_PER_POP + LUA_MINSTACK, NULL);
-    size_t start = read_directly(state_array_part(L, index, count), count, numbers);
+    size_t start = read_directly(array_part_of(L, index, count), count, numbers);
     for (; start < count; start += NUMBERS_PER_POP) {
         size_t end = count - start < NUMBERS_PER_POP ? count : start + NUMBERS_PER_POP;
         for (size_t i = start; i < end; i++) {

@@ -95,8 +95,8 @@ ALWAYS_INLINE ItemId look_up_hinted(const WorldCall *call, const ItemList *list,
 // Resolves the entries that are small integers or guessed tables. Returns how many came before the
 // first that is neither.
 static size_t resolve_directly(const WorldCall *call, const ItemList *list, const ItemHint *hints) {
-    ArrayPart entries = state_array_part(call->L, list->place.argument, list->count);
-    ArrayPart ids = state_array_part(call->L, call->ids, list->count);
+    ArrayPart entries = array_part_of(call->L, list->place.argument, list->count);
+    ArrayPart ids = array_part_of(call->L, call->ids, list->count);
     const World *world = call->world;
     size_t end = smaller(list->count, entries.count);
     ItemId id = NO_ITEM;
