@@ -58,6 +58,12 @@ ALWAYS_INLINE Vec3 sheared_weights(Vec3 a, Vec3 b, Vec3 c) {
     return vec3(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
 }
 
+// False for a triangle that is so nearly edge on that rounding has taken half the weights' digits.
+ALWAYS_INLINE bool sheared_weights_are_sound(Vec3 a, Vec3 b, Vec3 c, Vec3 weights) {
+    double terms = fabs(b.x * c.y) + fabs(c.x * a.y) + fabs(a.x * b.y);
+    return fabs(weights.x + weights.y + weights.z) >= terms * 0x1p-26;
+}
+
 ALWAYS_INLINE double sheared_depth(Vec3 a, Vec3 b, Vec3 c, Vec3 weights) {
     return a.z + (weights.y * (b.z - a.z) + weights.z * (c.z - a.z)) /
                      (weights.x + weights.y + weights.z);
@@ -67,14 +73,17 @@ ALWAYS_INLINE double sheared_depth(Vec3 a, Vec3 b, Vec3 c, Vec3 weights) {
 Crossing ray_cross_border(const ShearedRay *ray, const Vec3 ordered[3], double *depth);
 
 // Crosses the ray's whole line with corners that are already in the order of its axes. `depth` is
-// negative behind the origin. A triangle seen edge on is never crossed.
+// negative behind the origin. A triangle seen edge on is never crossed. At `depth` the ray is
+// within a few grazes of the triangle, so no answer depends on the order in which boxes are
+// searched.
 ALWAYS_INLINE Crossing ray_cross_ordered(const ShearedRay *ray, const Vec3 ordered[3],
                                          double *depth) {
     Vec3 a = sheared_point(ray, ordered[0]), b = sheared_point(ray, ordered[1]),
          c = sheared_point(ray, ordered[2]);
     Vec3 weights = sheared_weights(a, b, c);
     // Rounding can turn a weight to zero, but never to the wrong sign.
-    if (LIKELY(min_of(weights.x * weights.y, weights.x * weights.z) > 0)) {
+    if (LIKELY(min_of(weights.x * weights.y, weights.x * weights.z) > 0 &&
+               sheared_weights_are_sound(a, b, c, weights))) {
         *depth = sheared_depth(a, b, c, weights);
         return CROSSING_INSIDE;
     }
