@@ -141,6 +141,41 @@ describe("a heightfield #kernel", function()
     end
   end)
 
+  it("loses no ray at a sample, however high, steep or far along it stands", function()
+    local random = new_random(3)
+    for _, case in ipairs {
+      { columns = 9, rows = 9, spacing = 0.37, relief = 0.1 },
+      { columns = 6, rows = 7, spacing = 1e-3, relief = 50 },
+      { columns = 4000, rows = 3, spacing = 1.1, relief = 0.01 },
+    } do
+      local field = thud.heightfield {
+        heights = function()
+          return random:number(-case.relief, case.relief)
+        end,
+        columns = case.columns,
+        rows = case.rows,
+        spacing = case.spacing,
+        height_scale = 0.7,
+      }
+      local lean = 0.2 * math.min(1, case.spacing / case.relief)
+      for _ = 1, 3000 do
+        local x = random:integer(0, case.columns - 1) * case.spacing
+        local z = random:integer(0, case.rows - 1) * case.spacing
+        local up = thud.vec3(random:number(-lean, lean), 1, random:number(-lean, lean))
+        local distance = field:raycast(thud.vec3(x, field:height_at(x, z), z) + up, -up)
+        check.near(up:length(), assert(distance, "lost a ray"), 1e-3)
+      end
+    end
+  end)
+
+  it("is hit a rounding error beyond its far border", function()
+    local field =
+      thud.heightfield { heights = rough, columns = 4001, rows = 3, height_scale = 0.01 }
+    for z = 0, 2, 0.125 do
+      check.near(9 - field:height_at(4000, z), field:raycast(4000.0004, 9, z, 0, -1, 0), 1e-5)
+    end
+  end)
+
   it("picks its mesh's triangle on every line and sample", function()
     local field = thud.heightfield { heights = rough, columns = 7, rows = 6 }
     local mesh = thud.mesh(terrain.grid(7, 6, 1, rough))

@@ -6,24 +6,30 @@ Status height_tree_allocate(HeightTree *tree, Allocator *allocator) {
     tree->kernel = kernel_choose();
     tree->span_count = 0;
     tree->top_level = 0;
+    tree->steps[0] = (float)tree->spacing_x;
+    tree->steps[1] = (float)tree->height_scale;
+    tree->steps[2] = (float)tree->spacing_z;
     tree->cells_per_unit[0] = (float)(1 / tree->spacing_x);
     tree->cells_per_unit[2] = (float)(1 / tree->spacing_z);
     SpanGrid *grid;
     do {
+        float cells = (float)tile_cells(tree->top_level);
         grid = &tree->levels[tree->top_level++];
         *grid =
             (SpanGrid){tree->span_count, tiles_across(tree->columns, tree->top_level) * TILE_SIDE,
-                       tiles_across(tree->rows, tree->top_level) * TILE_SIDE};
+                       tiles_across(tree->rows, tree->top_level) * TILE_SIDE,
+                       cells * tree->steps[0], cells * tree->steps[2]};
         tree->span_count += (size_t)2 * grid->columns * grid->rows;
     } while (grid->columns > TILE_SIDE || grid->rows > TILE_SIDE);
 
-    // A ray reads a whole row of a tile at once, even where the grid ends within it.
-    tree->sample_count = (size_t)tree->columns * tree->rows + TILE_SIDE;
+    // A ray reads a whole patch of cells at once, even where the grid ends within it.
+    size_t padding = (TILE_SIDE - 1) * ((size_t)tree->columns + 1);
+    tree->sample_count = (size_t)tree->columns * tree->rows + padding;
     tree->samples = memory_allocate_aligned(allocator, tree->sample_count, sizeof(float));
     tree->spans = memory_allocate_aligned(allocator, tree->span_count, sizeof(float));
     if (!tree->samples || !tree->spans)
         return STATUS_NO_MEMORY;
-    memset(tree->samples + tree->sample_count - TILE_SIDE, 0, TILE_SIDE * sizeof(float));
+    memset(tree->samples + tree->sample_count - padding, 0, padding * sizeof(float));
     return STATUS_OK;
 }
 

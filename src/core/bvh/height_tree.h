@@ -17,8 +17,9 @@ typedef struct Span {
 
 // The spans of one level's tiles. Each row has its lows, and then its highs.
 typedef struct SpanGrid {
-    size_t first;           // in HeightTree.spans
-    uint32_t columns, rows; // enough to fill the tiles of the level above
+    size_t first;                  // in HeightTree.spans
+    uint32_t columns, rows;        // enough to fill the tiles of the level above
+    float tile_width, tile_length; // along x and z
 } SpanGrid;
 
 typedef struct Tile {
@@ -31,6 +32,7 @@ typedef struct HeightTree {
     Frame frame;
     uint32_t columns, rows; // of samples
     double spacing_x, spacing_z, height_scale;
+    float steps[4];          // those three, by axis
     float cells_per_unit[4]; // by axis
     float *samples;          // offsets from the frame's origin, before height_scale
     float *spans;

@@ -25,9 +25,9 @@ enum { SIDE_SIZE = 8 * sizeof(float) };
 
 typedef struct RaySearch {
     // For slab tests, by axis. Depth is measured along the ray's main axis.
-    float entry_origin[4], exit_origin[4]; // the origin, shifted to widen each box by the margin
     float depth_per_unit[4];
-    float entry_offset[4], exit_offset[4]; // those origins times depth_per_unit
+    // The origin, shifted to widen each box by the margin, times depth_per_unit.
+    float entry_offset[4], exit_offset[4];
     unsigned backward;         // a bit for each axis on which the ray runs toward the negative side
     uint32_t facing_planes[3]; // where the sides that face the ray lie in a node, in bytes
     float margin;
@@ -82,12 +82,9 @@ ALWAYS_INLINE bool search_begin_at(RaySearch *search, const Frame *frame, Vec3 o
     Float4 size = float4_max(float4_abs(along), float4_mul(speed, float4_splat(LEAST_SLOPE)));
     Float4 shift = float4_mul(signs, float4_splat(search->margin));
     Float4 per_unit = float4_div(float4_mul(speed, signs), size);
-    Float4 entry_origin = float4_add(from, shift), exit_origin = float4_sub(from, shift);
-    float4_store(search->entry_origin, entry_origin);
-    float4_store(search->exit_origin, exit_origin);
     float4_store(search->depth_per_unit, per_unit);
-    float4_store(search->entry_offset, float4_mul(entry_origin, per_unit));
-    float4_store(search->exit_offset, float4_mul(exit_origin, per_unit));
+    float4_store(search->entry_offset, float4_mul(float4_add(from, shift), per_unit));
+    float4_store(search->exit_offset, float4_mul(float4_sub(from, shift), per_unit));
     search->backward = float4_at_most(signs, float4_splat(0));
     for (unsigned axis = 0; axis < 3; axis++)
         search->facing_planes[axis] = (2 * axis + (search->backward >> axis & 1)) * SIDE_SIZE;

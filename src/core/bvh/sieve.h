@@ -7,6 +7,10 @@
 #include "bvh/bvh.h"
 #include "bvh/search.h"
 
+KERNEL_INLINE Float8 two_rows(const float *first, ptrdiff_t step) {
+    return float8_join(float4_load(first), float4_load(first + step));
+}
+
 // The depths at which the ray enters and leaves each child's box. It misses those it leaves first.
 typedef struct Passage {
     Float8 entry, exit;
@@ -73,6 +77,12 @@ KERNEL_INLINE Float8 edge_side(Seen from, Seen to) {
     return float8_product_less(from.x, to.y, float8_mul(from.y, to.x));
 }
 
+// Above zero if the ray's line is not on the same side of a triangle's three edges.
+KERNEL_INLINE Float8 outside(Float8 u, Float8 v, Float8 w) {
+    Float8 least = float8_min(float8_min(u, v), w), most = float8_max(float8_max(u, v), w);
+    return float8_min(float8_sub(float8_splat(0), least), most);
+}
+
 KERNEL_INLINE Float8 sideways(Seen seen) {
     return float8_add(float8_abs(seen.x), float8_abs(seen.y));
 }
@@ -88,24 +98,11 @@ KERNEL_INLINE unsigned sift_triangles(const BvhLeaf *leaf, const RaySearch *sear
         b = pick_corners(low, high, leaf->corners[1]);
         c = pick_corners(low, high, leaf->corners[2]);
     }
-    Float8 u = edge_side(b, c), v = edge_side(c, a), w = edge_side(a, b);
-    Float8 least = float8_min(float8_min(u, v), w), most = float8_max(float8_max(u, v), w);
-    Float8 outside = float8_min(float8_sub(float8_splat(0), least), most);
+    Float8 miss = outside(edge_side(b, c), edge_side(c, a), edge_side(a, b));
     Float8 margin = float8_splat(search->margin);
     Float8 spread =
         float8_add(float8_add(sideways(a), sideways(b)), float8_add(sideways(c), margin));
-    return float8_at_most(outside, float8_mul(spread, margin)) & ((1U << leaf->triangle_count) - 1);
-}
-
-// The same for one triangle that is already sheared.
-KERNEL_INLINE bool may_cross(const RaySearch *search, const Vec3 seen[3]) {
-    Vec3 weights = sheared_weights(seen[0], seen[1], seen[2]);
-    double least = min_of(min_of(weights.x, weights.y), weights.z);
-    double most = max_of(max_of(weights.x, weights.y), weights.z);
-    double spread = search->margin;
-    for (int i = 0; i < 3; i++)
-        spread += fabs(seen[i].x) + fabs(seen[i].y);
-    return min_of(-least, most) <= spread * search->margin;
+    return float8_at_most(miss, float8_mul(spread, margin)) & ((1U << leaf->triangle_count) - 1);
 }
 
 KERNEL_INLINE void search_leaf(const BvhLeaf *leaf, RaySearch *search) {
