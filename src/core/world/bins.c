@@ -15,8 +15,8 @@ static BinLayout lay_out(const Grid *grid, BinRequest request) {
     uint32_t count = FEWEST_BINS;
     while (count < request.fewest_bins)
         count *= 2;
-    // The margins cover rounding, and the odd factor keeps a lattice of points out of step.
-    double width = (request.width + 1e-13 * request.farthest + 1e-100) * 1.0423;
+    // The odd factor keeps a lattice of points out of step.
+    double width = width_with_rounding(request.width, request.farthest) * 1.0413;
     BinLayout layout = {STEPS_PER_BIN / width, {1}, count - 1};
     // An odd stride spreads a line of points along any axis over all the bins.
     bool is_flat = grid->axis_count == 2;

@@ -43,6 +43,11 @@ typedef struct BinRequest {
     double farthest; // no coordinate is larger
 } BinRequest;
 
+// A width, and what rounding can add to the gap between points with no coordinate above `farthest`.
+ALWAYS_INLINE double width_with_rounding(double width, double farthest) {
+    return width * 1.001 + 1e-13 * farthest + 1e-100;
+}
+
 // Empties the world's bins, and makes room to stage `count` entries.
 Status bins_begin(World *world, BinRequest request, Bins **bins);
 

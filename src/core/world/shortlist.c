@@ -1,5 +1,7 @@
 #include "world/shortlist.h"
 
+#include "world/bins.h"
+
 // How far an item may stray along each of the grid's axes, as a share of the widest one's width.
 #define LEASH 0.5
 
@@ -20,11 +22,17 @@ void shortlist_free(Shortlist *list, Allocator *allocator) {
     array_free(allocator, &list->pairs);
 }
 
-static void retire(Shortlist *list, World *world, IdArray *marked) {
+// Counts a use of a list that is ready, and retires one that is not. Returns `is_ready`.
+static bool conclude(Shortlist *list, World *world, IdArray *marked, bool is_ready) {
+    if (is_ready) {
+        list->uses++;
+        return true;
+    }
     bool has_paid = list->uses >= FEWEST_USES;
     list->rest = list->pause = has_paid ? 0 : (unsigned)smaller(2 * list->pause + 1, LONGEST_PAUSE);
     list->uses = 0;
     pairs_unmark(world, marked);
+    return false;
 }
 
 // Whether two points are within `reach` along each axis that the grid divides.
@@ -132,23 +140,20 @@ Status shortlist_update(Shortlist *list, World *world, LayerMask layers, IdArray
     *is_ready = false;
     if (list->uses > 0) {
         TRY(check(list, world, layers, marked, is_ready));
-        if (!*is_ready)
-            retire(list, world, marked);
+        if (conclude(list, world, marked, *is_ready))
+            return STATUS_OK;
     }
-    if (!*is_ready && list->rest > 0) {
+    if (list->rest > 0) {
         list->rest--;
-    } else if (!*is_ready) {
-        TRY(make(list, world, layers, marked, is_ready));
-        if (!*is_ready)
-            retire(list, world, marked);
+        return STATUS_OK;
     }
-    list->uses += *is_ready;
+    TRY(make(list, world, layers, marked, is_ready));
+    conclude(list, world, marked, *is_ready);
     return STATUS_OK;
 }
 
 Status shortlist_scan(const Shortlist *list, const World *world, PairSink *sink) {
-    // The margins cover rounding.
-    double reach = list->narrow.width * 1.001 + 1e-13 * list->narrow.farthest + 1e-100;
+    double reach = width_with_rounding(list->narrow.width, list->narrow.farthest);
     IdPair batch[PAIR_BATCH];
     size_t count = 0;
     for (size_t i = 0; i < list->pairs.count; i++) {
