@@ -29,9 +29,11 @@ static bool blocks_ray(const Shape *shape, const Ray *ray) {
 ALWAYS_INLINE bool locate(double position, double spacing, uint32_t samples, uint32_t *cell,
                           double *share) {
     double cells = position / spacing;
-    *cell = cell_at(cells * (1 - DBL_EPSILON), samples);
+    if (!(cells >= -FLT_EPSILON && cells <= (samples - 1) * (1.0 + FLT_EPSILON)))
+        return false;
+    *cell = (uint32_t)smaller((uint32_t)(cells * (1 - DBL_EPSILON)), samples - 2);
     *share = clamp(cells - *cell, 0, 1);
-    return cells >= -FLT_EPSILON && cells <= (samples - 1) * (1.0 + FLT_EPSILON);
+    return true;
 }
 
 static bool height_at(const Shape *shape, double x, double z, RayHit *hit) {
@@ -41,9 +43,12 @@ static bool height_at(const Shape *shape, double x, double z, RayHit *hit) {
     if (!locate(x - shape->position.x, tree->spacing_x, tree->columns, &column, &across) ||
         !locate(z - shape->position.z, tree->spacing_z, tree->rows, &row, &down))
         return false;
+    // Which of these are needed is known only later.
+    const float *samples = tree->samples + (size_t)row * tree->columns + column;
+    PREFETCH(samples);
+    PREFETCH(samples + tree->columns);
     // Measured from the triangle's square corner, which has one edge along each axis.
     size_t second = across + down > 1;
-    const float *samples = tree->samples + (size_t)row * tree->columns + column;
     const float *along_x = samples + second * tree->columns, *along_z = samples + second;
     double rise_x = ((double)along_x[1] - along_x[0]) * tree->height_scale;
     double rise_z = ((double)along_z[tree->columns] - along_z[0]) * tree->height_scale;
