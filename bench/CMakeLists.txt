@@ -15,7 +15,7 @@ find_package(Bullet REQUIRED)
 
 function(add_bench_module name source)
   add_library(bench_${name} MODULE native/${source})
-  target_include_directories(bench_${name} PRIVATE ../src)
+  target_include_directories(bench_${name} PRIVATE ../src ../src/core)
   target_include_directories(bench_${name} SYSTEM PRIVATE ${LUA_INCDIR})
   target_link_libraries(bench_${name} PRIVATE m ${ARGN})
   set_target_properties(bench_${name} PROPERTIES
@@ -26,6 +26,7 @@ add_bench_module(system system.c)
 add_bench_module(embree embree.c embree)
 add_bench_module(bullet bullet.cpp ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
 target_include_directories(bench_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+target_sources(bench_bullet PRIVATE ../src/binding/array_part.c)
 
 # Embree leaves an idle thread behind, which crashes if Lua unloads its code on closing.
 target_link_options(bench_embree PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)

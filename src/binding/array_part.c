@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "binding/state.h"
+#include "binding/registry.h"
 
 enum { SHORTEST_JOB = 12 };
 

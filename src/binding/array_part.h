@@ -47,6 +47,17 @@ ALWAYS_INLINE Slot slot_at(ArrayPart part, size_t index) {
     return slot;
 }
 
+// False if it holds something else.
+ALWAYS_INLINE bool slot_to_number(Slot slot, double *number) {
+    if (LIKELY(slot.tag == TAG_FLOAT))
+        *number = slot.value.number;
+    else if (slot.tag == TAG_INTEGER)
+        *number = (lua_Number)slot.value.integer;
+    else
+        return false;
+    return true;
+}
+
 // Not for a table or any other object, of which the collector would have to be told.
 ALWAYS_INLINE void slot_set(ArrayPart part, size_t index, Slot slot) {
     memcpy(&part.slots[index].value, &slot.value, sizeof slot.value);

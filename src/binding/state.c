@@ -19,17 +19,6 @@ typedef struct State {
 static const char state_key[] = "state";
 static const char buffers_key[] = "buffers";
 
-int registry_get(lua_State *L, const void *key) {
-    lua_pushlightuserdata(L, (void *)key);
-    return raw_get(L, LUA_REGISTRYINDEX);
-}
-
-void registry_set(lua_State *L, const void *key) {
-    lua_pushlightuserdata(L, (void *)key);
-    lua_insert(L, -2);
-    lua_rawset(L, LUA_REGISTRYINDEX);
-}
-
 static State *state_of(lua_State *L) {
     registry_get(L, state_key);
     State *state = lua_touserdata(L, -1);

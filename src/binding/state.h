@@ -4,11 +4,7 @@
 
 #include "base/memory.h"
 #include "base/status.h"
-#include "binding/compat.h"
-
-// The registry is keyed by the addresses of constants. registry_set pops the value.
-int registry_get(lua_State *L, const void *key);
-void registry_set(lua_State *L, const void *key);
+#include "binding/registry.h"
 
 void state_open(lua_State *L);
 

@@ -23,17 +23,9 @@ static NEVER_INLINE void raise_bad_element(lua_State *L, Place place, size_t ind
 // Returns how many it read, before the first that is not a coordinate or not in the part.
 static size_t read_directly(ArrayPart part, size_t count, double *numbers) {
     size_t end = smaller(count, part.count);
-    for (size_t i = 0; i < end; i++) {
-        Slot slot = slot_at(part, i);
-        if (LIKELY(slot.tag == TAG_FLOAT))
-            numbers[i] = slot.value.number;
-        else if (slot.tag == TAG_INTEGER)
-            numbers[i] = (lua_Number)slot.value.integer;
-        else
+    for (size_t i = 0; i < end; i++)
+        if (UNLIKELY(!slot_to_number(slot_at(part, i), &numbers[i]) || !is_coordinate(numbers[i])))
             return i;
-        if (UNLIKELY(!is_coordinate(numbers[i])))
-            return i;
-    }
     return end;
 }
 

@@ -3,5 +3,4 @@
 foreach(name heap tables threads)
   thud_build_module(spec_${name} spec/support ${name} ${name}.c)
 endforeach()
-target_sources(spec_tables PRIVATE
-  ${PROJECT_SOURCE_DIR}/src/binding/array_part.c ${PROJECT_SOURCE_DIR}/src/binding/state.c)
+target_sources(spec_tables PRIVATE ${PROJECT_SOURCE_DIR}/src/binding/array_part.c)
