@@ -119,12 +119,18 @@ ALWAYS_INLINE void list_add_integer(List *list, lua_Integer integer) {
     list_add(list);
 }
 
-ALWAYS_INLINE void list_add_false(List *list) {
+// Adds the number, or else false.
+ALWAYS_INLINE void list_add_number_if(List *list, double number, bool is_wanted) {
     if (list_is_direct(list)) {
-        slot_set(list->direct, (size_t)list->length++, (Slot){.tag = TAG_FALSE});
+        // Arithmetic in place of a branch, which hits and misses would mispredict.
+        unsigned char tag = TAG_FALSE + (TAG_FLOAT - TAG_FALSE) * is_wanted;
+        slot_set(list->direct, (size_t)list->length++, (Slot){{.number = number}, tag});
         return;
     }
-    lua_pushboolean(list->L, false);
+    if (is_wanted)
+        lua_pushnumber(list->L, number);
+    else
+        lua_pushboolean(list->L, false);
     list_add(list);
 }
 

@@ -49,12 +49,8 @@ typedef struct Delivery {
 
 ALWAYS_INLINE void deliver_next(Delivery *delivery) {
     double distance = delivery->distances[delivery->list.length];
-    if (distance == RAY_MISS) {
-        list_add_false(&delivery->list);
-    } else {
-        list_add_number(&delivery->list, distance);
-        delivery->hit_count++;
-    }
+    list_add_number_if(&delivery->list, distance, distance != RAY_MISS);
+    delivery->hit_count += distance != RAY_MISS;
 }
 
 // Nothing may raise while other threads run, so this adds only what needs no memory.
