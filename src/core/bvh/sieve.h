@@ -105,16 +105,20 @@ KERNEL_INLINE unsigned sift_triangles(const BvhLeaf *leaf, const RaySearch *sear
     return float8_at_most(miss, float8_mul(spread, margin)) & ((1U << leaf->triangle_count) - 1);
 }
 
-KERNEL_INLINE void search_leaf(const BvhLeaf *leaf, RaySearch *search) {
+KERNEL_INLINE void try_triangles(const BvhLeaf *leaf, unsigned passed, RaySearch *search) {
     const float *x = leaf_axis(leaf, search->ray.axes[0]),
                 *y = leaf_axis(leaf, search->ray.axes[1]),
                 *z = leaf_axis(leaf, search->ray.axes[2]);
-    for (unsigned left = sift_triangles(leaf, search); left; left &= left - 1) {
+    for (unsigned left = passed; left; left &= left - 1) {
         int i = lowest_bit(left);
         int a = leaf->corners[0][i], b = leaf->corners[1][i], c = leaf->corners[2][i];
         const Vec3 corners[3] = {{x[a], y[a], z[a]}, {x[b], y[b], z[b]}, {x[c], y[c], z[c]}};
         search_try(search, corners, leaf_triangles(leaf)[i]);
     }
+}
+
+KERNEL_INLINE void search_leaf(const BvhLeaf *leaf, RaySearch *search) {
+    try_triangles(leaf, sift_triangles(leaf, search), search);
 }
 
 #endif
