@@ -15,7 +15,7 @@ typedef struct HeightSearch {
     bool any_hit_will_do;
 } HeightSearch;
 
-// Each of these searches the window that begins with `first`.
+// Searches the window that begins with `first`.
 KERNEL_INLINE void search_lowest_tiles(const HeightTree *tree, Tile first, HeightSearch *search) {
     first.level = 0; // as it is already, but this tells the compiler
     HeightWindow window = window_open(tree, first, &search->ray, &search->course);
@@ -27,6 +27,7 @@ KERNEL_INLINE void search_lowest_tiles(const HeightTree *tree, Tile first, Heigh
     }
 }
 
+// The same. A Tile would be passed through memory, and loaded while its stores were under way.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than HEIGHT_LEVELS
 KERNEL_TARGET static void search_higher_tiles(const HeightTree *tree, int level, uint32_t column,
                                               uint32_t row, HeightSearch *search) {
