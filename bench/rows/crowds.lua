@@ -231,7 +231,7 @@ return {
   row("crowd-tuned", "crowd of 10,000", "tuned Bullet", pairs_against_bullet(STANDARD)),
   row(
     "crowd-fast",
-    "crowd of 10,000, each moving its own width a frame",
+    "fast crowd of 10,000",
     "Bullet as it comes",
     contest({ count = 10000, speed = 1 }, move_all_then_pairs, thud_world, STOCK)
   ),
