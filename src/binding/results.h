@@ -101,36 +101,35 @@ ALWAYS_INLINE void list_add(List *list) {
     lua_rawseti(list->L, list->index, ++list->length);
 }
 
-ALWAYS_INLINE void list_add_number(List *list, double number) {
-    if (list_is_direct(list)) {
-        slot_set(list->direct, (size_t)list->length++, (Slot){{.number = number}, TAG_FLOAT});
-        return;
-    }
-    lua_pushnumber(list->L, number);
-    list_add(list);
-}
-
-ALWAYS_INLINE void list_add_integer(List *list, lua_Integer integer) {
-    if (list_is_direct(list)) {
-        slot_set(list->direct, (size_t)list->length++, (Slot){{.integer = integer}, TAG_INTEGER});
-        return;
-    }
-    lua_pushinteger(list->L, integer);
-    list_add(list);
+// False if the value has to be added through the API.
+ALWAYS_INLINE bool list_add_directly(List *list, Slot slot) {
+    if (!list_is_direct(list))
+        return false;
+    slot_set(list->direct, (size_t)list->length++, slot);
+    return true;
 }
 
 // Adds the number, or else false.
 ALWAYS_INLINE void list_add_number_if(List *list, double number, bool is_wanted) {
-    if (list_is_direct(list)) {
-        // Arithmetic in place of a branch, which hits and misses would mispredict.
-        unsigned char tag = TAG_FALSE + (TAG_FLOAT - TAG_FALSE) * is_wanted;
-        slot_set(list->direct, (size_t)list->length++, (Slot){{.number = number}, tag});
+    // Arithmetic in place of a branch, which hits and misses would mispredict.
+    unsigned char tag = TAG_FALSE + (TAG_FLOAT - TAG_FALSE) * is_wanted;
+    if (list_add_directly(list, (Slot){{.number = number}, tag}))
         return;
-    }
     if (is_wanted)
         lua_pushnumber(list->L, number);
     else
         lua_pushboolean(list->L, false);
+    list_add(list);
+}
+
+ALWAYS_INLINE void list_add_number(List *list, double number) {
+    list_add_number_if(list, number, true);
+}
+
+ALWAYS_INLINE void list_add_integer(List *list, lua_Integer integer) {
+    if (list_add_directly(list, (Slot){{.integer = integer}, TAG_INTEGER}))
+        return;
+    lua_pushinteger(list->L, integer);
     list_add(list);
 }
 

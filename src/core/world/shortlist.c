@@ -22,17 +22,11 @@ void shortlist_free(Shortlist *list, Allocator *allocator) {
     array_free(allocator, &list->pairs);
 }
 
-// Counts a use of a list that is ready, and retires one that is not. Returns `is_ready`.
-static bool conclude(Shortlist *list, World *world, IdArray *marked, bool is_ready) {
-    if (is_ready) {
-        list->uses++;
-        return true;
-    }
+static void retire(Shortlist *list, World *world, IdArray *marked) {
     bool has_paid = list->uses >= FEWEST_USES;
     list->rest = list->pause = has_paid ? 0 : (unsigned)smaller(2 * list->pause + 1, LONGEST_PAUSE);
     list->uses = 0;
     pairs_unmark(world, marked);
-    return false;
 }
 
 // Whether two points are within `reach` along each axis that the grid divides.
@@ -140,15 +134,21 @@ Status shortlist_update(Shortlist *list, World *world, LayerMask layers, IdArray
     *is_ready = false;
     if (list->uses > 0) {
         TRY(check(list, world, layers, marked, is_ready));
-        if (conclude(list, world, marked, *is_ready))
+        if (*is_ready) {
+            list->uses++;
             return STATUS_OK;
+        }
+        retire(list, world, marked);
     }
     if (list->rest > 0) {
         list->rest--;
         return STATUS_OK;
     }
     TRY(make(list, world, layers, marked, is_ready));
-    conclude(list, world, marked, *is_ready);
+    if (*is_ready)
+        list->uses++;
+    else
+        retire(list, world, marked);
     return STATUS_OK;
 }
 
