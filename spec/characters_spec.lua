@@ -89,6 +89,20 @@ describe("characters that overlap", function()
     end
   end)
 
+  it("leave a row along a wall that is too short for them", function()
+    local stage, items = Stage.with_floor(), count_to(4)
+    stage:block("left", -9, 0, -9, 9, 9, -1.2)
+    stage:block("right", -9, 0, 1.2, 9, 9, 9)
+    stage:block("back", -9, 0, -9, -0.5 - SKIN, 9, 9)
+    for _, item in ipairs(items) do
+      add(stage, item, 0, SKIN, 0.4 * item - 1)
+    end
+    play(stage, items, 120)
+    for _, item in ipairs(items) do
+      assert.is_true(stage.world:fits(item))
+    end
+  end)
+
   it("do not trap each other where there is no room to part", function()
     local stage = Stage.with_floor()
     stage:block("left", -0.55, 0, -9, 9, 9, -0.55)

@@ -113,5 +113,6 @@ void thud_forest_free(Forest *forest, Allocator *allocator) {
     array_free(allocator, &forest->nodes);
     array_free(allocator, &forest->blocks);
     array_free(allocator, &forest->pieces);
+    array_free(allocator, &forest->piles);
     array_free(allocator, &forest->filings);
 }

@@ -5,11 +5,12 @@
 #include "base/array.h"
 #include "base/compiler.h"
 #include "base/status.h"
+#include "index/likeness.h"
 #include "math/aabb.h"
 #include "world/item.h"
 
 // In these, 0 is none. An entry is an ItemId, or else PIECE_ENTRY plus a PieceId.
-typedef uint32_t NodeId, BlockId, PieceId, EntryId;
+typedef uint32_t NodeId, BlockId, PieceId, PileId, EntryId;
 #define PIECE_ENTRY ((EntryId)1 << 31)
 
 // How far entries may reach outside a node, along x, y and z.
@@ -26,9 +27,17 @@ typedef struct Node {
     NodeId parent; // also links the free nodes
     BlockId first; // the only one of its blocks that may not be full
     uint32_t count;
+    PileId pile;      // the first that it hosts; or with `is_pile`, the one that it lists
     uint8_t occupied; // a bit for each child
-    bool is_split;
+    bool is_split, is_pile;
 } Node;
+
+// See piles.h. Its node has the place of its parent, which is its host, and no children.
+typedef struct Pile {
+    Likeness likeness;
+    NodeId node;
+    PileId next; // of the same host; also links the free piles
+} Pile;
 
 enum { BLOCK_SIZE = 8 };
 
@@ -67,10 +76,12 @@ typedef struct Forest {
     ARRAY(Node) nodes;
     ARRAY(Block) blocks;
     ARRAY(Piece) pieces;
+    ARRAY(Pile) piles;
     ARRAY(Filing) filings; // by ItemId
     NodeId free_node;
     BlockId free_block;
     PieceId free_piece;
+    PileId free_pile;
 } Forest;
 
 ALWAYS_INLINE Node *forest_node(const Forest *forest, NodeId id) {
@@ -83,6 +94,10 @@ ALWAYS_INLINE Block *forest_block_of(const Forest *forest, Slot slot) {
 
 ALWAYS_INLINE Piece *forest_piece(const Forest *forest, EntryId entry) {
     return &forest->pieces.items[entry & ~PIECE_ENTRY];
+}
+
+ALWAYS_INLINE Pile *forest_pile(const Forest *forest, PileId id) {
+    return &forest->piles.items[id];
 }
 
 ALWAYS_INLINE Slot *forest_slot(const Forest *forest, EntryId entry) {

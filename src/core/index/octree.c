@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/assert.h"
+#include "index/piles.h"
 
 enum { SPLIT_ABOVE = 2 * BLOCK_SIZE, MERGE_UP_TO = BLOCK_SIZE };
 
@@ -190,7 +191,7 @@ static bool merge_children(Forest *forest, NodeId node_id) {
     for (unsigned left = node->occupied; left; left &= left - 1) {
         const Node *child = forest_node(forest, node->children[lowest_bit(left)]);
         count += child->count;
-        if (child->occupied || count > MERGE_UP_TO)
+        if (child->occupied || child->pile || count > MERGE_UP_TO)
             return false;
     }
     for (unsigned left = node->occupied; left; left &= left - 1)
@@ -206,7 +207,7 @@ static void prune_upward(Forest *forest, NodeId node_id) {
     for (;;) {
         const Node *node = forest_node(forest, node_id);
         NodeId parent_id = node->parent;
-        if (!parent_id || node->occupied || node->count > MERGE_UP_TO)
+        if (!parent_id || node->occupied || node->pile || node->count > MERGE_UP_TO)
             return;
         if (node->count == 0) {
             Node *parent = forest_node(forest, parent_id);
@@ -225,7 +226,7 @@ static void prune_upward(Forest *forest, NodeId node_id) {
 static void shrink_root(Forest *forest, Octree *tree) {
     while (tree->root) {
         const Node *root = forest_node(forest, tree->root);
-        if (root->count > 0 || (root->occupied & (root->occupied - 1)))
+        if (root->count > 0 || root->pile || (root->occupied & (root->occupied - 1)))
             return;
         NodeId child = root->occupied ? root->children[lowest_bit(root->occupied)] : 0;
         thud_forest_free_node(forest, tree->root);
@@ -237,6 +238,11 @@ static void shrink_root(Forest *forest, Octree *tree) {
 static void remove_entry(Forest *forest, Octree *tree, EntryId entry) {
     NodeId node = forest_block_of(forest, *forest_slot(forest, entry))->node;
     thud_forest_unlist(forest, entry);
+    if (forest_node(forest, node)->is_pile && forest_node(forest, node)->count == 0) {
+        NodeId host = forest_node(forest, node)->parent;
+        thud_pile_free(forest, node);
+        node = host;
+    }
     prune_upward(forest, node);
     shrink_root(forest, tree);
 }
@@ -268,6 +274,12 @@ ALWAYS_INLINE NodeId node_for(Forest *forest, Octree *tree, const Key *key) {
     return node;
 }
 
+static bool may_be_piled(const Forest *forest, const Node *node, const ItemProxy *proxy) {
+    return (node->count >= PILE_FROM || node->pile) && node->is_split &&
+           forest->kind == BY_BOUNDS && proxy->instance->shape.kind->family == FAMILY_CONVEX &&
+           proxy->instance->spine.cuts == 0;
+}
+
 // It recurses at most MAX_CUTS deep.
 static Status insert(Forest *forest, Octree *tree, Allocator *allocator, const ItemProxy *proxies,
                      Piece piece) {
@@ -281,6 +293,12 @@ static Status insert(Forest *forest, Octree *tree, Allocator *allocator, const I
     Key key = key_of(forest, proxies, entry);
     NodeId node_id = node_for(forest, tree, &key);
     const Node *node = forest_node(forest, node_id);
+    if (may_be_piled(forest, node, &proxies[piece.item])) {
+        TRY(thud_pile_choose(forest, allocator, proxies, piece.item, &node_id));
+        widen(&forest_node(forest, node_id)->overhang, overhang_of(forest, &key));
+        thud_forest_list(forest, node_id, entry, &key.box);
+        return STATUS_OK;
+    }
     if (forest->kind == BY_POSITION || piece.cuts >= proxies[piece.item].instance->spine.cuts ||
         !node->is_split || node->count < (uint32_t)CUT_FROM << piece.cuts) {
         thud_forest_list(forest, node_id, entry, &key.box);
@@ -299,10 +317,12 @@ static Status insert(Forest *forest, Octree *tree, Allocator *allocator, const I
 }
 
 // False, with nothing changed, if the entry needs another node.
-ALWAYS_INLINE bool update_in_place(Forest *forest, Slot slot, const Key *key) {
+ALWAYS_INLINE bool update_in_place(Forest *forest, Slot slot, const ItemProxy *proxy,
+                                   const Key *key) {
     const Node *node = forest_node(forest, forest_block_of(forest, slot)->node);
     bool can_stay = key->half < INFINITY && aabb_contains(node_bounds(node), key->box) &&
-                    is_centered_in(node, key, DRIFT * key->half) && !suits_a_child(node, key);
+                    is_centered_in(node, key, DRIFT * key->half) && !suits_a_child(node, key) &&
+                    (!node->is_pile || thud_pile_suits(forest, node, proxy));
     if (can_stay)
         forest_set_box(forest, slot, key->box);
     return can_stay;
@@ -314,7 +334,7 @@ static bool update_pieces_in_place(Forest *forest, const ItemProxy *proxies, Ite
         return false;
     for (; piece; piece = forest->pieces.items[piece].next) {
         Key key = key_of_piece(forest, proxies, forest->pieces.items[piece]);
-        if (!update_in_place(forest, forest->pieces.items[piece].slot, &key))
+        if (!update_in_place(forest, forest->pieces.items[piece].slot, &proxies[id], &key))
             return false;
     }
     return true;
@@ -340,7 +360,7 @@ Status thud_octree_file(Forest *forest, Octree *tree, Allocator *allocator,
     Slot slot = forest->filings.items[id].slot;
     if (LIKELY(slot)) {
         Key key = key_of_item(forest, &proxies[id]);
-        if (LIKELY(update_in_place(forest, slot, &key)))
+        if (LIKELY(update_in_place(forest, slot, &proxies[id], &key)))
             return STATUS_OK;
     }
     return refile(forest, tree, allocator, proxies, id);
@@ -355,9 +375,12 @@ static bool holds_entry(const Forest *forest, const Octree *tree, const ItemProx
         if (block->min[axis][slot % BLOCK_SIZE] != (float)vec3_axis(box.min, axis) ||
             block->max[axis][slot % BLOCK_SIZE] != (float)vec3_axis(box.max, axis))
             return false;
+    const Node *node = forest_node(forest, block->node);
+    if (node->is_pile && !(thud_pile_suits(forest, node, &proxies[entry]) &&
+                           aabb_contains(node_bounds(forest_node(forest, node->parent)), box)))
+        return false;
     return block->entries[slot % BLOCK_SIZE] == entry &&
-           (block->node == tree->outside ||
-            aabb_contains(node_bounds(forest_node(forest, block->node)), box));
+           (block->node == tree->outside || aabb_contains(node_bounds(node), box));
 }
 
 bool thud_octree_holds(const Forest *forest, const Octree *tree, const ItemProxy *proxies,

@@ -53,39 +53,57 @@ static Status add_characters(QueryContext *context, const Cells *cells, Aabb box
             }
         }
     }
-    return thud_found_sort(context, 0);
-}
-
-Status thud_list_blockers(QueryContext *context, ItemId id, Aabb box, FoundList *list) {
-    const World *world = context->world;
-    Filter scenery = filter_of_blockers(world, id), characters = scenery;
-    characters.layers &= ~world_scenery_layers(world, scenery.layers) & world->indexed_layers;
-    Cells cells;
-    if (!characters.layers || !find_cells(context, box, &cells))
-        return thud_query_obstacles(context, box, &scenery, list);
-    scenery.layers &= ~characters.layers;
-    TRY(thud_query_obstacles(context, box, &scenery, list));
-    TRY(add_characters(context, &cells, box, &characters));
-    *list = found_list(context);
     return STATUS_OK;
 }
 
-Status thud_list_blocking_characters(QueryContext *context, ItemId id, Aabb box, FoundList *list) {
+typedef struct BlockerSearch {
+    Search search;
+    size_t enough;
+    uint8_t needed_flags;
+} BlockerSearch;
+
+static Status add_blocker(Search *search, ItemId id) {
+    const BlockerSearch *blockers = (const BlockerSearch *)search;
+    QueryContext *context = search->context;
+    if (blockers->needed_flags & ~context->world->proxies[id].flags)
+        return STATUS_OK;
+    search->is_done = found_count(context) + 1 >= blockers->enough;
+    return found_add(context, found_in_order(context->world, id));
+}
+
+static Status add_from_trees(QueryContext *context, Aabb box, const Filter *filter, size_t enough,
+                             uint8_t needed_flags) {
+    BlockerSearch blockers = {
+        {context, filter, .is_cast = true, .bounds = aabb_pad(box), .visit = add_blocker},
+        enough,
+        needed_flags};
+    return thud_search_run(&blockers.search, BY_BOUNDS);
+}
+
+Status thud_list_blockers(QueryContext *context, ItemId id, Aabb box, size_t enough,
+                          FoundList *list) {
+    const World *world = context->world;
+    Filter rest = filter_of_blockers(world, id), characters = rest;
+    characters.layers &= ~world_scenery_layers(world, rest.layers) & world->indexed_layers;
+    Cells cells;
+    found_begin(context);
+    if (characters.layers && find_cells(context, box, &cells)) {
+        TRY(add_characters(context, &cells, box, &characters));
+        rest.layers &= ~characters.layers;
+    }
+    TRY(add_from_trees(context, box, &rest, enough, 0));
+    return thud_filter_finish_list(context, &rest, list);
+}
+
+Status thud_list_blocking_characters(QueryContext *context, ItemId id, Aabb box, size_t enough,
+                                     FoundList *list) {
     const World *world = context->world;
     Filter filter = filter_of_blockers(world, id);
     filter.layers &= world->characters.layers;
     Cells cells;
-    if (filter.layers & world->indexed_layers && find_cells(context, box, &cells)) {
-        found_begin(context);
-        TRY(add_characters(context, &cells, box, &filter));
-        *list = found_list(context);
-        return STATUS_OK;
-    }
-    TRY(thud_query_obstacles(context, box, &filter, list));
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++)
-        if (world_is_character(world, list->entries[i].id))
-            list->entries[kept++] = list->entries[i];
-    list->count = kept;
-    return STATUS_OK;
+    found_begin(context);
+    TRY(find_cells(context, box, &cells)
+            ? add_characters(context, &cells, box, &filter)
+            : add_from_trees(context, box, &filter, enough, ITEM_CHARACTER));
+    return thud_filter_finish_list(context, &filter, list);
 }

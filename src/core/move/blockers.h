@@ -6,9 +6,12 @@
 
 #include "query/found.h"
 
-Status thud_list_blockers(QueryContext *context, ItemId id, Aabb box, FoundList *list);
+// It may stop once it has `enough`, and which those are then depends on the indexes.
+Status thud_list_blockers(QueryContext *context, ItemId id, Aabb box, size_t enough,
+                          FoundList *list);
 
 // Only those that are characters.
-Status thud_list_blocking_characters(QueryContext *context, ItemId id, Aabb box, FoundList *list);
+Status thud_list_blocking_characters(QueryContext *context, ItemId id, Aabb box, size_t enough,
+                                     FoundList *list);
 
 #endif

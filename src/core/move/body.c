@@ -21,7 +21,7 @@ void thud_body_begin(Body *body, QueryContext *context, ItemId id) {
     body->up = world_up(world);
     body->position = proxy->position;
     body->was_put = !(proxy->flags & ITEM_SETTLED);
-    body->leaves_solids = body->is_in_clearing = false;
+    body->leaves_solids = body->is_in_clearing = body->is_in_heap = body->is_jostled = false;
     convex_set_shape(&body->convex, &proxy->instance->shape);
 
     body->size = 2 * vec3_max_abs(aabb_half_extents(proxy->instance->extent));
@@ -47,6 +47,7 @@ Status thud_body_finish(const Body *body, Step *step) {
     step->result.position = body->position;
     step->is_on_ray = false;
     step->has_used_body = true;
+    step->was_jostled = body->is_jostled;
     step->depends_on_carrier = body->depends_on_carrier;
     step->seen = body->seen;
     step->hover = 0;
@@ -89,24 +90,8 @@ Vec3 thud_body_middle(const Body *body, double *thickness) {
     return vec3_add(body->instance->offset, mean);
 }
 
-static bool is_round(const Shape *shape) {
-    return shape->radius > 0 || shape->kind == &thud_cylinder_kind;
-}
-
-bool thud_body_takes_for_character(const Body *body, ItemId id) {
-    const ItemProxy *other = &body->world->proxies[id];
-    if (other->flags & ITEM_CHARACTER || !body->was_put)
-        return other->flags & ITEM_CHARACTER;
-    double size = 2 * vec3_max_abs(aabb_half_extents(other->instance->extent));
-    const Shape *own = &body->instance->shape, *shape = &other->instance->shape;
-    bool is_twin = own->kind == shape->kind && !shape->kind->surface &&
-                   vec3_equal(other->position, body->world->proxies[body->id].position);
-    return size < 2 * body->size && body->size < 2 * size &&
-           (is_twin || (is_round(own) && is_round(shape)));
-}
-
 static ItemRayHit cast_at_scenery(const Body *body, Ray ray, RayPurpose purpose) {
-    Filter scenery = filter_of_scenery(body->world, body->settings);
+    Filter scenery = body_scenery(body);
     return thud_query_ray(body->context, &ray, &scenery, purpose, (ItemId[2]){0});
 }
 

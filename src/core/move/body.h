@@ -32,6 +32,8 @@ typedef struct Body {
     bool was_put;        // by a script, since its last move
     bool leaves_solids;  // a solid that holds its middle is no obstacle
     bool is_in_clearing; // so it meets no scenery
+    bool is_in_heap;     // so it meets no characters: see heap.h
+    bool is_jostled;     // it has parted from several at once
 
     unsigned meets;
     Vec3 ride;     // how far its ground has carried it in this step
@@ -128,10 +130,20 @@ static inline Filter filter_of_scenery(const World *world, const MoverSettings *
                     .skipped_flags = ITEM_CHARACTER};
 }
 
-// Whether an item is a character to the body. In a wave that has just been spawned, those that have
-// yet to take a step count too: items of about its size that are round, or are its twins in its
-// place.
-bool thud_body_takes_for_character(const Body *body, ItemId id);
+// The same for a body. In a heap, it leaves out all that the body takes for characters.
+static inline Filter body_scenery(const Body *body) {
+    Filter scenery = filter_of_scenery(body->world, body->settings);
+    if (body->is_in_heap && body->was_put)
+        scenery.newcomer = &body->world->proxies[body->id];
+    return scenery;
+}
+
+// Whether an item is a character to the body.
+static inline bool body_takes_for_character(const Body *body, ItemId id) {
+    const ItemProxy *proxies = body->world->proxies;
+    return proxies[id].flags & ITEM_CHARACTER ||
+           (body->was_put && thud_looks_like(&proxies[body->id], &proxies[id]));
+}
 
 // A ray against the scenery.
 bool thud_body_raycast(const Body *body, Vec3 origin, Vec3 direction, double max, ItemRayHit *hit);

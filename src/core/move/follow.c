@@ -21,7 +21,8 @@ static bool nears_character(QueryContext *context, ItemId id, Vec3 motion, Aabb 
     *seen = aabb_expand(aabb_merge(here, aabb_translate(here, motion)),
                         2 * world->items[id].mover.skin);
     FoundList near;
-    return thud_list_blocking_characters(context, id, *seen, &near) != STATUS_OK || near.count > 0;
+    return thud_list_blocking_characters(context, id, *seen, 1, &near) != STATUS_OK ||
+           near.count > 0;
 }
 
 // Slides the body along the characters around it, on the plane of the ground ahead. False if it

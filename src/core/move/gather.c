@@ -1,15 +1,15 @@
 #include "move/gather.h"
 
 #include "move/blockers.h"
+#include "move/heap.h"
 #include "move/pieces.h"
 #include "move/ride.h"
 
 // A long motion with more than this along it is taken in shorter parts.
 enum { CROWDED = 128 };
 
-// A body with this many characters deep in it is in a heap, as in a wave spawned on one point. They
-// are enough to tell it which way to part, so it heeds no others until it is out.
-enum { HEAP = 6 };
+// With this many blockers found, it first looks whether it is in a heap and can do without them.
+enum { MANY_BLOCKERS = 16 };
 
 typedef struct Gathering {
     PieceVisitor visitor;
@@ -102,7 +102,7 @@ static bool add_character(Gathering *gathering) {
 static bool add_item(Gathering *gathering, Aabb box) {
     const Body *body = gathering->body;
     ItemId id = gathering->id;
-    if (thud_body_takes_for_character(body, id))
+    if (body_takes_for_character(body, id))
         return add_character(gathering);
     if (!(body->meets & MEETS_MOVED) && thud_move_notice_of(body->world, body->id, id))
         return true;
@@ -115,19 +115,46 @@ static bool add_item(Gathering *gathering, Aabb box) {
     return visit_pieces(shape, box, &gathering->visitor);
 }
 
-static bool find_blockers(Body *body, Aabb box, FoundList *list) {
+static Status list_blockers(const Body *body, Aabb box, size_t enough, FoundList *list) {
+    if (!body->is_in_heap)
+        return (body->is_in_clearing ? thud_list_blocking_characters : thud_list_blockers)(
+            body->context, body->id, box, enough, list);
+    list->count = 0;
+    Filter scenery = body_scenery(body);
+    return body->is_in_clearing ? STATUS_OK
+                                : thud_query_obstacles(body->context, box, &scenery, list);
+}
+
+static bool find_blockers(Body *body, Aabb box, size_t enough, FoundList *list) {
     body->seen = aabb_merge(body->seen, box);
     if (body->status == STATUS_OK)
-        body->status = (body->is_in_clearing ? thud_list_blocking_characters : thud_list_blockers)(
-            body->context, body->id, box, list);
+        body->status = list_blockers(body, box, enough, list);
     return body->status == STATUS_OK;
+}
+
+static bool may_be_heap(const Body *body, const FoundList *near) {
+    size_t count = 0;
+    for (size_t i = 0; i < near->count; i++)
+        count += body_takes_for_character(body, near->entries[i].id);
+    return count >= HEAP || near->count >= MANY_BLOCKERS;
+}
+
+// For a box that holds the body.
+static bool find_blockers_around(Body *body, Aabb box, FoundList *near) {
+    if (!find_blockers(body, box, MANY_BLOCKERS, near))
+        return false;
+    if (near->count < HEAP || body->is_in_heap || !may_be_heap(body, near))
+        return true;
+    body->is_in_heap = thud_is_in_heap(body);
+    return (!body->is_in_heap && near->count < MANY_BLOCKERS) ||
+           find_blockers(body, box, SIZE_MAX, near);
 }
 
 // The riders that are still where the ground was.
 static bool add_riders_behind(Gathering *gathering, Aabb box) {
     Body *body = gathering->body;
     FoundList near;
-    if (!find_blockers(body, aabb_translate(box, vec3_negate(body->ride)), &near))
+    if (!find_blockers(body, aabb_translate(box, vec3_negate(body->ride)), SIZE_MAX, &near))
         return false;
     for (size_t i = 0; i < near.count; i++) {
         gathering->id = near.entries[i].id;
@@ -137,40 +164,6 @@ static bool add_riders_behind(Gathering *gathering, Aabb box) {
             return false;
     }
     return true;
-}
-
-// Whether the two overlap by more than a quarter of the body's width, as far as a ball within each
-// shows.
-static bool is_deep_in(const Body *body, Vec3 middle, double thickness, ItemId id) {
-    const ItemProxy *other = &body->world->proxies[id];
-    const Shape *shape = &other->instance->shape;
-    double reach = thickness + shape->radius - body->instance->radius / 2;
-    Vec3 centre = vec3_add(other->position, other->instance->offset);
-    return !shape->geometry && reach > 0 && vec3_distance_squared(centre, middle) < square(reach);
-}
-
-// Drops the characters that a body in a heap does not heed.
-static void thin_heap(const Body *body, FoundList *near) {
-    double thickness;
-    Vec3 middle = vec3_add(body->position, thud_body_middle(body, &thickness));
-    ItemId deep[HEAP];
-    size_t count = 0;
-    for (size_t i = 0; i < near->count && count < HEAP; i++) {
-        ItemId id = near->entries[i].id;
-        if (is_deep_in(body, middle, thickness, id) && thud_body_takes_for_character(body, id))
-            deep[count++] = id;
-    }
-    if (count < HEAP)
-        return;
-    size_t kept = 0, next = 0;
-    for (size_t i = 0; i < near->count; i++) {
-        ItemId id = near->entries[i].id;
-        bool is_heeded = next < HEAP && id == deep[next];
-        next += is_heeded;
-        if (is_heeded || !thud_body_takes_for_character(body, id))
-            near->entries[kept++] = near->entries[i];
-    }
-    near->count = kept;
 }
 
 static void admit_characters(Body *body) {
@@ -191,9 +184,7 @@ static bool gather_box(Body *body, Aabb box, size_t limit) {
     body->gathers_left--;
 
     FoundList near;
-    bool is_whole = find_blockers(body, box, &near);
-    if (is_whole && near.count > HEAP)
-        thin_heap(body, &near);
+    bool is_whole = find_blockers_around(body, box, &near);
     for (size_t i = 0; is_whole && i < near.count; i++) {
         gathering.id = near.entries[i].id;
         is_whole = add_item(&gathering, box);

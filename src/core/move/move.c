@@ -69,6 +69,7 @@ void thud_move_commit(World *world, ItemId id, Mover mover, Step *step) {
     if (step->has_used_body) {
         last->crusher = step->crusher ? world_handle(world, step->crusher) : (ItemHandle){0};
         last->crush_direction = step->crush_direction;
+        last->jostled_steps += step->was_jostled;
     }
     if (result->ground.id) {
         proxy->flags |= ITEM_GROUNDED;

@@ -37,6 +37,7 @@ typedef struct Step {
     MoveResult result;
     bool is_on_ray;
     bool has_used_body; // the crusher is new, and a follower has lost its clearing
+    bool was_jostled;   // only with that
     bool is_computed;   // for a batch
     // It depends only on the characters that meet `seen`, unless one of them carries another.
     bool depends_on_carrier;

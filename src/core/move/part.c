@@ -6,6 +6,16 @@
 // Neighbours in order of adding go different ways, and all ways are taken evenly: the golden angle.
 enum { TURNS = 4181, TURN_STRIDE = 1597 };
 
+// The same for paces, by the silver ratio, so that they do not go with the ways.
+enum { PACES = 5741, PACE_STRIDE = 2378 };
+
+// After so many jostled steps a body takes another way, since a wall may block the last.
+enum { STEPS_EACH_WAY = 32 };
+
+// One that overlaps several goes this share of the way aside. Otherwise a row along a short wall
+// would only ever push along it.
+#define JOSTLE 0.0625
+
 // An overlap that is no deeper than this has a normal that says on which side the two met.
 static double shallow_depth(const Body *body) {
     return body->instance->radius / 2;
@@ -21,15 +31,21 @@ static bool is_stacked(const Body *body, const Obstacle *other) {
            fabs(body_height_of(body, other->separation.normal)) >= body->min_ground_cosine;
 }
 
+static uint64_t own_number(const Body *body) {
+    return world_order(body->world, body->id) + body->memory->jostled_steps / STEPS_EACH_WAY;
+}
+
+static Vec3 own_way(const Body *body) {
+    return thud_body_level_direction(body, (unsigned)(own_number(body) % TURNS) * TURN_STRIDE,
+                                     TURNS);
+}
+
 static Vec3 away_from(const Body *body, const Obstacle *other) {
     Vec3 away = is_shallow(body, other) ? other->separation.normal
                                         : vec3_sub(vec3_add(body->position, body->instance->offset),
                                                    obstacle_solid(body, other)->position);
     away = body_flatten(body, away);
-    if (vec3_max_abs(away) > body->tolerance)
-        return vec3_normalize(away);
-    unsigned order = (unsigned)(world_order(body->world, body->id) % TURNS);
-    return thud_body_level_direction(body, order * TURN_STRIDE, TURNS);
+    return vec3_max_abs(away) > body->tolerance ? vec3_normalize(away) : own_way(body);
 }
 
 // How far along `away` the body is a skin clear of the other's side.
@@ -44,10 +60,24 @@ static double parting_distance(const Body *body, const Obstacle *other, Vec3 awa
     return needed < by_sides * closing ? needed / closing : by_sides;
 }
 
+static double longest_parting(const Body *body) {
+    return 2 * body->instance->radius + body->skin;
+}
+
+// Each goes its own way at its own pace. With the root of an even share for a pace, a heap spreads
+// as an even disc.
+static Vec3 scattering_motion(const Body *body) {
+    double share = (double)(own_number(body) * PACE_STRIDE % PACES + 1) / PACES;
+    return vec3_scale(own_way(body), sqrt(share) * longest_parting(body));
+}
+
 Vec3 thud_parting_motion(Body *body) {
+    body->is_jostled = body->is_in_heap;
+    if (body->is_in_heap)
+        return scattering_motion(body);
     const ObstacleArray *characters = &body->scratch->characters;
     Vec3 motion = {0, 0, 0};
-    double lift = 0;
+    double lift = 0, total = 0;
     int count = 0;
     for (size_t i = 0; i < characters->count; i++) {
         Obstacle *other = &characters->items[i];
@@ -59,7 +89,9 @@ Vec3 thud_parting_motion(Body *body) {
             continue;
         }
         Vec3 away = away_from(body, other);
-        motion = vec3_add_scaled(motion, away, parting_distance(body, other, away));
+        double distance = parting_distance(body, other, away);
+        motion = vec3_add_scaled(motion, away, distance);
+        total += distance;
         count++;
     }
     Hit hit;
@@ -67,9 +99,12 @@ Vec3 thud_parting_motion(Body *body) {
         thud_cast(body, vec3_scale(body->up, lift), &hit);
     if (count == 0)
         return motion;
+    body->is_jostled = count > 1;
+    if (body->is_jostled)
+        motion = vec3_add_scaled(motion, own_way(body), JOSTLE * total);
     // Several that push the same way ask for the same motion, and not for its sum.
     motion = vec3_divide(motion, sqrt(count));
-    double length = vec3_length(motion), most = 2 * body->instance->radius + body->skin;
+    double length = vec3_length(motion), most = longest_parting(body);
     return length > most ? vec3_scale(motion, most / length) : motion;
 }
 

@@ -10,7 +10,7 @@ typedef enum Progress { STILL_INSIDE, OUTSIDE, BARRED, BARRED_BY_GROUND } Progre
 
 static FoundList blockers_in(Body *body, Aabb box) {
     FoundList list = {0};
-    Filter scenery = filter_of_scenery(body->world, body->settings);
+    Filter scenery = body_scenery(body);
     if (body->status == STATUS_OK && body->probes_left > 0)
         body->status = thud_query_obstacles(body->context, box, &scenery, &list);
     body->probes_left -= (int64_t)list.count;
@@ -29,7 +29,7 @@ bool thud_is_in_wall(Body *body, Vec3 point) {
     FoundList near = blockers_in(body, (Aabb){point, point});
     Shape storage;
     for (size_t i = 0; i < near.count; i++)
-        if (!thud_body_takes_for_character(body, near.entries[i].id) &&
+        if (!body_takes_for_character(body, near.entries[i].id) &&
             is_piece_at(world_shape(body->world, near.entries[i].id, &storage), point))
             return true;
     return false;

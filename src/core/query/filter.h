@@ -2,6 +2,7 @@
 #ifndef THUD_QUERY_FILTER_H
 #define THUD_QUERY_FILTER_H
 
+#include "index/likeness.h"
 #include "query/found.h"
 
 // It runs on the calling thread, and may query the world. If it fails, the query fails with its
@@ -18,7 +19,8 @@ typedef struct Filter {
     bool skips_scenery;
     LayerMask scenery_layers;
     uint8_t skipped_flags; // rays, sweeps and sight pass through items with any of these ItemFlags
-    FilterTest *test;      // or NULL; runs at most once an item, after the candidates are gathered
+    const ItemProxy *newcomer; // leaves out the items that look like it; or NULL
+    FilterTest *test; // or NULL; runs at most once an item, after the candidates are gathered
     void *data;
 } Filter;
 
@@ -34,9 +36,9 @@ static inline Filter filter_of_blockers(const World *world, ItemId id) {
 // Sorts `ids`, which must outlive the filter, and has it leave them out.
 void thud_filter_ignore_all(Filter *filter, ItemId *ids, size_t count);
 
-// Whether it has `ignored` or `skips_scenery`, and whether those leave an item out.
+// Whether it has `ignored`, `skips_scenery` or `newcomer`, and whether those leave an item out.
 ALWAYS_INLINE bool filter_has_exceptions(const Filter *filter) {
-    return filter->ignored_count || filter->skips_scenery;
+    return filter->ignored_count || filter->skips_scenery || filter->newcomer;
 }
 
 bool thud_filter_excepts(const Filter *filter, const ItemProxy *proxy, ItemId id);
@@ -51,6 +53,13 @@ ALWAYS_INLINE bool filter_meets(const Filter *filter, const ItemProxy *proxy, It
     LayerMask layers = proxy->flags & ITEM_SENSOR ? filter->sensor_layers : ALL_LAYERS;
     return (layers >> proxy->layer & 1) && !(proxy->flags & filter->skipped_flags) &&
            filter_admits(filter, proxy, id);
+}
+
+// True only if filter_meets refuses every item that has this likeness.
+static inline bool filter_passes_through_all(const Filter *filter, const Likeness *likeness) {
+    if (likeness->is_character)
+        return filter->skipped_flags & ITEM_CHARACTER;
+    return filter->newcomer && thud_all_look_like(filter->newcomer, likeness);
 }
 
 // Runs `test`, if there is one. What the running query has found is kept, but may move.

@@ -71,9 +71,10 @@ static Status consider_node(Search *search, const Forest *forest, const Node *no
     const ItemProxy *proxies = search->context->world->proxies;
     RoundedBounds bounds = round_bounds(&search->bounds);
     unsigned used = (1U << node_first_count(node)) - 1;
-    for (BlockId at = node->first; at; used = (1U << BLOCK_SIZE) - 1) {
+    for (BlockId at = node->first; at && !search->is_done; used = (1U << BLOCK_SIZE) - 1) {
         const Block *block = &forest->blocks.items[at];
         at = block->next;
+        search->context->counters.cells_visited += at != 0;
         for (unsigned left = places_met(block, &bounds) & used; left; left &= left - 1) {
             unsigned i = (unsigned)lowest_bit(left);
             ItemId id = block->entries[i];
@@ -82,6 +83,15 @@ static Status consider_node(Search *search, const Forest *forest, const Node *no
             if (id)
                 TRY(consider(search, forest->kind, &proxies[id], id));
         }
+    }
+    return STATUS_OK;
+}
+
+static Status consider_piles(Search *search, const Forest *forest, const Node *host) {
+    for (PileId id = host->pile; id; id = forest_pile(forest, id)->next) {
+        const Pile *pile = forest_pile(forest, id);
+        if (!(search->is_cast && filter_passes_through_all(search->filter, &pile->likeness)))
+            TRY(consider_node(search, forest, forest_node(forest, pile->node)));
     }
     return STATUS_OK;
 }
@@ -112,7 +122,7 @@ ALWAYS_INLINE const Node *descend(const Forest *forest, const Node *node, const 
     for (;; node = forest_node(forest, node->children[lowest_bit(*children)])) {
         ++*visited;
         *children = children_met(node, bounds);
-        if (node->count | (*children & (*children - 1)) | !*children)
+        if (node->count | node->pile | (*children & (*children - 1)) | !*children)
             return node;
     }
 }
@@ -135,6 +145,8 @@ static Status search_tree(Search *search, const Forest *forest, const Octree *tr
         node = descend(forest, node, &search->bounds, &left, &visited);
         if (node->count)
             TRY(consider_node(search, forest, node));
+        if (UNLIKELY(node->pile))
+            TRY(consider_piles(search, forest, node));
         int farthest = 0;
         if (search->reaches) {
             farthest = node_octant(node, search->start) ^ 7;

@@ -51,7 +51,8 @@ typedef struct Character {
     Pose ground_pose; // at its last step
     Touch wall;
     uint32_t wall_generation;
-    uint8_t layer; // that it is counted in
+    uint8_t layer;          // that it is counted in
+    uint16_t jostled_steps; // those in which it parted from several at once; it wraps round
 
     // What has it trapped, and the way in which that pushed it.
     ItemHandle crusher;

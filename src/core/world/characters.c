@@ -241,7 +241,7 @@ void thud_character_enlist(World *world, ItemId id) {
     world->proxies[id].flags |= ITEM_CHARACTER;
     *world_edit_character(world, id) = (Character){.member = (uint32_t)characters->members.count};
     characters->members.items[characters->members.count++] = id;
-
+    world_note_change(world, id);
     cover_settings(world, id);
 }
 

@@ -134,10 +134,11 @@ static bool is_same_item(const ItemProxy *a, const ItemProxy *b) {
 
 static void move_proxy(World *world, ItemId id, const ItemProxy *saved) {
     ItemProxy *proxy = &world->proxies[id];
-    bool has_moved = !vec3_equal(proxy->position, saved->position);
+    bool has_changed = !vec3_equal(proxy->position, saved->position) ||
+                       (proxy->flags ^ saved->flags) & ITEM_CHARACTER;
     proxy->position = saved->position;
     proxy->flags = saved->flags;
-    if (!has_moved)
+    if (!has_changed)
         return;
     world_note_change(world, id);
     if (saved->cell != proxy->cell || saved->cell != proxy->filed_cell)

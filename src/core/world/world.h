@@ -160,7 +160,7 @@ static inline ItemId world_resolve(const World *world, ItemHandle handle) {
     return is_there ? handle.id : NO_ITEM;
 }
 
-// Tells the indexes that an item's position or bounds have changed.
+// Tells the indexes that an item's position, bounds or likeness have changed.
 ALWAYS_INLINE void world_note_change(World *world, ItemId id) {
     journal_add(&world->indexes.layers[world->proxies[id].layer], id);
 }

@@ -1,0 +1,160 @@
+-- Waves of characters that are spawned on one point.
+local new_random = require "spec.support.random"
+local thud = require "thud"
+
+local FALL = -0.05
+local CAPSULE, BOX =
+  thud.capsule(0, -0.5, 0, 0, 0.5, 0, 0.4), thud.aabb(-0.4, -0.9, -0.4, 0.4, 0.9, 0.4)
+
+-- Each gives a shape, and how far from the point it may be put.
+local WAVES = {
+  capsules = function()
+    return CAPSULE, 0
+  end,
+  ["capsules of many sizes, near a point"] = function(random)
+    return thud.capsule(0, -0.5, 0, 0, random:number(0.3, 0.7), 0, random:number(0.3, 0.4)), 0.3
+  end,
+  boxes = function()
+    return BOX, 0
+  end,
+}
+
+-- All is in one layer, as it is for a game that sets no option.
+local function new_wave(count, make, options)
+  local world, random = thud.world(options), new_random(7)
+  world:add("floor", thud.aabb(-100, -1, -100, 100, 0, 100))
+  for i = 1, count do
+    local shape, spread = make(random)
+    local position = { random:number(0, spread), 0.92, random:number(0, spread) }
+    world:add(i, shape, { position = position })
+  end
+  return world
+end
+
+local function play(world, mover, count, frames, dx)
+  for _ = 1, frames do
+    for i = 1, count do
+      world[mover](world, i, dx or 0, FALL, 0)
+    end
+  end
+end
+
+local function positions_of(world, count)
+  local positions = {}
+  for i = 1, count do
+    positions[i] = { world:position(i) }
+  end
+  return positions
+end
+
+describe("a wave on one point", function()
+  for name, make in pairs(WAVES) do
+    for _, mover in ipairs { "walk", "slide", "follow" } do
+      it(("of %s costs each step of %s the same at any size"):format(name, mover), function()
+        local function work_each(count)
+          local world = new_wave(count, make)
+          play(world, mover, count, 2, 0.05)
+          local stats = world:stats()
+          return (stats.cells_visited + stats.shapes_tested) / count
+        end
+        local small, large = work_each(200), work_each(2000)
+        assert(large < 1.5 * small, ("%g, against %g"):format(large, small))
+      end)
+    end
+  end
+
+  it("spreads no farther than it must", function()
+    local world = new_wave(300, WAVES.capsules)
+    play(world, "walk", 300, 150)
+    for i, position in ipairs(positions_of(world, 300)) do
+      assert.is_true(world:fits(i))
+      assert.equal("floor", (world:ground(i)))
+      assert(position[1] ^ 2 + position[3] ^ 2 < 11 ^ 2) -- packed, they would reach 7.4
+    end
+  end)
+
+  it("leaves a dead end", function()
+    local world = new_wave(30, WAVES.capsules)
+    world:add("end", thud.aabb(-2, 0, -2, -1, 3, 2))
+    world:add("left", thud.aabb(-2, 0, -2, 100, 3, -1))
+    world:add("right", thud.aabb(-2, 0, 1, 100, 3, 2))
+    play(world, "walk", 30, 600)
+    for i, position in ipairs(positions_of(world, 30)) do
+      assert.is_true(world:fits(i))
+      assert(position[1] > -1 and math.abs(position[3]) < 1)
+    end
+  end)
+
+  -- These are as wide as the bodies, so the index lists them in the same nodes.
+  local bricks = {
+    crates = BOX,
+    ["tall pillars"] = thud.capsule(0, -2, 0, 0, 2, 0, 0.4),
+  }
+  for name, brick in pairs(bricks) do
+    for wave, make in pairs(WAVES) do
+      it(("of %s stays within a ring of %s"):format(wave, name), function()
+        local world = new_wave(150, make)
+        for i = 1, 240 do
+          local angle = math.floor(i / 10) * math.pi / 12 -- ten in each place
+          local position = { 1.7 * math.cos(angle), 0.9, 1.7 * math.sin(angle) }
+          world:add(-i, brick, { position = position })
+        end
+        play(world, "walk", 150, 6)
+        for _, position in ipairs(positions_of(world, 150)) do
+          assert(position[1] ^ 2 + position[3] ^ 2 < 1.1 ^ 2 and position[2] < 1)
+        end
+      end)
+    end
+  end
+
+  it("is found whole by other queries", function()
+    local world = new_wave(200, WAVES.capsules)
+    play(world, "follow", 100, 1)
+    assert.equal(200, select(2, world:overlap(thud.sphere(0, 1, 0, 0.1))))
+    assert.equal(200, select(2, world:raycast_all(-5, 1, 0, 1, 0, 0)))
+    for i = 1, 200, 2 do
+      world:remove(i)
+    end
+    assert.equal(100, select(2, world:overlap(thud.sphere(0, 1, 0, 0.1))))
+  end)
+
+  it("is scenery again after a rollback to before its first step", function()
+    local function run_into(world)
+      world:set_position("hero", -2, 0.92, 0)
+      for _ = 1, 40 do
+        world:follow("hero", 0.05, FALL, 0)
+      end
+      return { world:position("hero") }
+    end
+    local world = new_wave(100, WAVES.boxes)
+    world:add("hero", CAPSULE)
+    for i = 1, 100 do
+      world:set_position(i, 0, 0.9, 0)
+    end
+    local snapshot = world:snapshot()
+    local expected = run_into(world)
+    world:restore(snapshot)
+    play(world, "follow", 100, 2)
+    world:restore(snapshot)
+    assert.same(expected, run_into(world))
+  end)
+
+  it("parts in the same way after a rollback, and in a batch on two threads", function()
+    local world, items, motions = new_wave(200, WAVES.capsules), {}, {}
+    local snapshot = world:snapshot()
+    play(world, "walk", 200, 8)
+    local expected = positions_of(world, 200)
+    world:restore(snapshot)
+    play(world, "walk", 200, 8)
+    assert.same(expected, positions_of(world, 200))
+
+    world = new_wave(200, WAVES.capsules, { threads = 2 })
+    for i = 1, 200 do
+      items[i], motions[3 * i - 2], motions[3 * i - 1], motions[3 * i] = i, 0, FALL, 0
+    end
+    for _ = 1, 8 do
+      world:walk_many(items, motions)
+    end
+    assert.same(expected, positions_of(world, 200))
+  end)
+end)
