@@ -93,10 +93,27 @@ static void leave_out_scenery(const DetectorObject *object, World *world, Detect
     detector->targets.scenery_layers = named.named & named.matched & ~unnamed.named;
 }
 
+static bool resolve_plain(World *world, const FilterArgument *argument, Filter *filter) {
+    Text culprit;
+    return !argument->ignore && !argument->test &&
+           thud_filter_resolve_layers(world, argument, filter, &culprit);
+}
+
+bool thud_detector_resolve_plain(const DetectorObject *object, World *world, Detector *detector) {
+    *detector = object->detector;
+    if (!resolve_plain(world, &object->filters[TARGET_FILTER], &detector->targets) ||
+        !resolve_plain(world, &object->filters[BLOCKER_FILTER], &detector->blockers))
+        return false;
+    leave_out_scenery(object, world, detector);
+    return true;
+}
+
 void thud_detector_resolve(WorldCall *call, int index, Place place, ResolvedDetector *resolved) {
     lua_State *L = call->L;
-    index = absolute_index(L, index);
     const DetectorObject *object = value_object(L, index, place, &thud_detector_type);
+    if (thud_detector_resolve_plain(object, call->world, &resolved->detector))
+        return;
+    index = absolute_index(L, index);
     for (int i = 0; i < DETECTOR_FILTERS; i++) {
         FilterArgument *filter = &resolved->filters[i];
         *filter = object->filters[i];
@@ -111,21 +128,6 @@ void thud_detector_resolve(WorldCall *call, int index, Place place, ResolvedDete
     detector->blockers = thud_filter_resolve(call, &resolved->filters[BLOCKER_FILTER]);
     thud_filter_share_test(call, &detector->targets, &detector->blockers);
     leave_out_scenery(object, call->world, detector);
-}
-
-static bool resolve_plain(World *world, const FilterArgument *argument, Filter *filter) {
-    Text culprit;
-    return !argument->ignore && !argument->test &&
-           thud_filter_resolve_layers(world, argument, filter, &culprit);
-}
-
-bool thud_detector_resolve_plain(const DetectorObject *object, World *world, Detector *detector) {
-    *detector = object->detector;
-    if (!resolve_plain(world, &object->filters[TARGET_FILTER], &detector->targets) ||
-        !resolve_plain(world, &object->filters[BLOCKER_FILTER], &detector->blockers))
-        return false;
-    leave_out_scenery(object, world, detector);
-    return true;
 }
 
 static int detect(lua_State *L) {

@@ -1,5 +1,6 @@
 #include "move/blockers.h"
 
+#include "index/grid_lists.h"
 #include "query/queries.h"
 #include "query/search.h"
 #include "world/characters.h"
@@ -7,50 +8,35 @@
 // Beyond these, the octrees do better.
 enum { MOST_CELLS = 27, MOST_ITEMS = 64 };
 
-// The cells that list any item, of those in which a character that meets the box may be filed.
-typedef struct Cells {
-    uint64_t keys[MOST_CELLS + 1];
-    ItemId firsts[MOST_CELLS + 1];
-    size_t count;
-} Cells;
-
-// False if they are too many or too crowded.
-static bool find_cells(QueryContext *context, Aabb box, Cells *cells) {
+// False if the cells in which a character that meets the box may be filed are too many or too
+// crowded.
+static bool find_lists(QueryContext *context, Aabb box, Listed *queue, GridLists *lists) {
     const World *world = context->world;
     const Grid *grid = &world->indexes.grid;
     Aabb extent = world->characters.extent;
     Aabb positions = {vec3_sub(box.min, extent.max), vec3_sub(box.max, extent.min)};
     Window window = grid_window(grid, aabb_pad(aabb_expand(positions, grid->margin)));
-    if (window_size(&window) > MOST_CELLS)
+    double size = window_size(&window);
+    if (size == 0 || size > MOST_CELLS)
         return false;
-    size_t count = 0, item_count = 0;
-    Cell cell = window.low;
-    do {
-        const Bucket *bucket = grid_bucket(grid, cells->keys[count] = cell_key(cell));
-        PREFETCH(&world->proxies[bucket->first]);
-        cells->firsts[count] = bucket->first;
-        count += bucket->count > 0;
-        item_count += bucket->count;
-        context->counters.cells_visited++;
-    } while (window_step(&window, &cell));
-    cells->count = count;
-    return item_count <= MOST_ITEMS;
+    context->counters.cells_visited += (size_t)size;
+    *lists = grid_lists_of(grid, world->proxies, window, queue);
+    return lists->item_count <= MOST_ITEMS;
 }
 
-static Status add_characters(QueryContext *context, const Cells *cells, Aabb box,
-                             const Filter *filter) {
+static Status add_from_grid(QueryContext *context, GridLists lists, Aabb box,
+                            const Filter *filter) {
     const World *world = context->world;
     box = aabb_pad(box); // as a search does
-    for (size_t i = 0; i < cells->count; i++) {
-        for (ItemId id = cells->firsts[i]; id; id = world->proxies[id].next) {
-            const ItemProxy *proxy = &world->proxies[id];
-            Aabb bounds = proxy_bounds(proxy);
-            if (boxes_meet(&box, &bounds) & (id != filter->ignore) &&
-                proxy->filed_cell == cells->keys[i] && proxy->flags & ITEM_CHARACTER &&
-                filter_meets(filter, proxy, id)) {
-                PREFETCH(&world_character(world, id)->ground);
-                TRY(found_add(context, found_in_order(world, id)));
-            }
+    for (size_t i = 0; i < lists.item_count; i++) {
+        ItemId id;
+        bool is_filed = grid_lists_take(&lists, world->proxies, i, &id);
+        const ItemProxy *proxy = &world->proxies[id];
+        Aabb bounds = proxy_bounds(proxy);
+        if (is_filed & boxes_meet(&box, &bounds) & (id != filter->ignore) &&
+            proxy->flags & ITEM_CHARACTER && filter_meets(filter, proxy, id)) {
+            PREFETCH(&world_character(world, id)->ground);
+            TRY(found_add(context, found_in_order(world, id)));
         }
     }
     return STATUS_OK;
@@ -85,10 +71,11 @@ Status thud_list_blockers(QueryContext *context, ItemId id, Aabb box, size_t eno
     const World *world = context->world;
     Filter rest = filter_of_blockers(world, id), characters = rest;
     characters.layers &= ~world_scenery_layers(world, rest.layers) & world->indexed_layers;
-    Cells cells;
+    Listed queue[MOST_ITEMS + 1];
+    GridLists lists;
     found_begin(context);
-    if (characters.layers && find_cells(context, box, &cells)) {
-        TRY(add_characters(context, &cells, box, &characters));
+    if (characters.layers && find_lists(context, box, queue, &lists)) {
+        TRY(add_from_grid(context, lists, box, &characters));
         rest.layers &= ~characters.layers;
     }
     TRY(add_from_trees(context, box, &rest, enough, 0));
@@ -100,10 +87,11 @@ Status thud_list_blocking_characters(QueryContext *context, ItemId id, Aabb box,
     const World *world = context->world;
     Filter filter = filter_of_blockers(world, id);
     filter.layers &= world->characters.layers;
-    Cells cells;
+    Listed queue[MOST_ITEMS + 1];
+    GridLists lists;
     found_begin(context);
-    TRY(find_cells(context, box, &cells)
-            ? add_characters(context, &cells, box, &filter)
+    TRY(find_lists(context, box, queue, &lists)
+            ? add_from_grid(context, lists, box, &filter)
             : add_from_trees(context, box, &filter, enough, ITEM_CHARACTER));
     return thud_filter_finish_list(context, &filter, list);
 }

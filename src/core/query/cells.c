@@ -4,7 +4,8 @@
 
 static Status gather_cells(QueryContext *context, const CellRange *range, ItemId subject,
                            const Filter *filter) {
-    Nearby nearby = thud_nearby_begin(context, filter, vec3_splat(0), INFINITY, NULL);
+    Nearby nearby;
+    thud_nearby_begin(&nearby, context, filter, vec3_splat(0), INFINITY, NULL);
     nearby.cells = range;
     nearby.subject = subject;
     found_begin(context);

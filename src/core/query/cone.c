@@ -16,7 +16,7 @@ ALWAYS_INLINE double cone_reach(double facing, double cosine, double across) {
     // The addend covers the rounding of the square root near 0.
     double rim = facing * cosine + across + 1e-6;
     // An axis within the cone is reached in full. A branch on that would be mispredicted.
-    return min_of(max_of(rim, (double)(facing >= cosine)), 1);
+    return min_of(max_of(rim, 0.5 + copysign(0.5, facing - cosine)), 1);
 }
 
 static Aabb sector_bounds(const Cone *cone, Vec3 center, double radius) {

@@ -1,35 +1,12 @@
 #include "query/grid_items.h"
 
+#include "index/grid_lists.h"
 #include "query/search.h"
 
 enum { MOST_CELLS = 18 };
 
 // A small item reaches at most this share of a cell from its position.
 #define SMALL_REACH 0.5
-
-// An item in a bucket's list, and the cell that is wanted from that list.
-typedef struct Listed {
-    uint64_t key;
-    ItemId id;
-} Listed;
-
-// Puts the head of each list in `queue`, and returns the number of items in them all.
-ALWAYS_INLINE size_t queue_heads(const Grid *grid, Window window, Listed *queue, size_t *queued) {
-    size_t count = 0, item_count = 0;
-    for (int64_t k = window.low.at[2]; k <= window.high.at[2]; k++) {
-        for (int64_t j = window.low.at[1]; j <= window.high.at[1]; j++) {
-            for (int64_t i = window.low.at[0]; i <= window.high.at[0]; i++) {
-                uint64_t key = cell_key((Cell){{i, j, k}});
-                const Bucket *bucket = grid_bucket(grid, key);
-                queue[count] = (Listed){key, bucket->first};
-                count += bucket->count > 0;
-                item_count += bucket->count;
-            }
-        }
-    }
-    *queued = count;
-    return item_count;
-}
 
 void thud_grid_items_find(const World *world, LayerMask layers, const Aabb *box, GridItems *found) {
     const Grid *grid = &world->indexes.grid;
@@ -53,22 +30,16 @@ void thud_grid_items_find(const World *world, LayerMask layers, const Aabb *box,
     if (size == 0 || size > MOST_CELLS)
         return;
     Listed queue[MOST_GRID_ITEMS + 1];
-    size_t queued, item_count = queue_heads(grid, window, queue, &queued);
-    if (item_count > MOST_GRID_ITEMS)
+    GridLists lists = grid_lists_of(grid, world->proxies, window, queue);
+    if (lists.item_count > MOST_GRID_ITEMS)
         return;
-
-    // It walks the lists in turns and without branches, so that their cache misses overlap.
     size_t count = 0;
-    for (size_t i = 0; i < item_count; i++) {
-        Listed listed = queue[i];
-        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): all are queued in time
-        const ItemProxy *proxy = &world->proxies[listed.id];
-        queue[queued] = (Listed){listed.key, proxy->next};
-        queued += proxy->next != NO_ITEM;
-        Aabb bounds = proxy_bounds(proxy);
-        found->ids[count] = listed.id;
-        count +=
-            (proxy->filed_cell == listed.key) & (small >> proxy->layer) & boxes_meet(box, &bounds);
+    for (size_t i = 0; i < lists.item_count; i++) {
+        ItemId id;
+        bool is_filed = grid_lists_take(&lists, world->proxies, i, &id);
+        Aabb bounds = proxy_bounds(&world->proxies[id]);
+        found->ids[count] = id;
+        count += is_filed & (small >> world->proxies[id].layer) & boxes_meet(box, &bounds);
     }
     found->layers = small;
     found->count = count;

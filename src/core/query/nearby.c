@@ -1,5 +1,6 @@
 #include "query/nearby.h"
 
+#include "index/grid_lists.h"
 #include "query/queries.h"
 
 #define ROUNDING (8 * DBL_EPSILON)
@@ -59,63 +60,58 @@ static Status visit(Search *search, ItemId id) {
     return consider(nearby, id);
 }
 
-Nearby thud_nearby_begin(QueryContext *context, const Filter *filter, Vec3 center, double radius,
-                         const Cone *cone) {
-    Nearby nearby = {{context, filter, .start = center, .reaches = reaches, .visit = visit},
-                     radius,
-                     cone ? *cone : (Cone){.cosine = FULL_CIRCLE},
-                     .limit = NO_LIMIT};
-    nearby.search.bounds = thud_cone_bounds(&nearby.cone, center, radius);
-    return nearby;
+void thud_nearby_begin(Nearby *nearby, QueryContext *context, const Filter *filter, Vec3 center,
+                       double radius, const Cone *cone) {
+    nearby->cone = cone ? *cone : (Cone){.cosine = FULL_CIRCLE};
+    nearby->search = (Search){context,
+                              filter,
+                              .bounds = thud_cone_bounds(&nearby->cone, center, radius),
+                              .start = center,
+                              .reaches = reaches,
+                              .visit = visit};
+    nearby->radius = radius;
+    nearby->subject = NO_ITEM;
+    nearby->cells = NULL;
+    nearby->after.id = NO_ITEM;
+    nearby->first = 0;
+    nearby->limit = NO_LIMIT;
 }
 
-// A place in the list of a bucket, and the cell that is wanted from it.
-typedef struct Cursor {
-    uint64_t key;
-    ItemId id;
-} Cursor;
-
-// Walks all the lists in turns and without branches, so that their cache misses overlap. `queue`
-// starts with their heads, and has room for all their items and one more.
-static Status read_lists(Nearby *nearby, Cursor *queue, size_t count) {
+// Each pass is without branches, and leaves fewer for the next.
+static Status read_lists(Nearby *nearby, GridLists lists) {
     QueryContext *context = nearby->search.context;
-    const World *world = context->world;
-    const Filter filter = *nearby->search.filter;
+    const ItemProxy *proxies = context->world->proxies;
+    const Filter *filter = nearby->search.filter;
+    ItemId ids[MOST_CROWDED_WINDOW + 1];
+    size_t wanted = 0, close = 0;
+    for (size_t i = 0; i < lists.item_count; i++) {
+        ItemId id;
+        bool is_filed = grid_lists_take(&lists, proxies, i, &id);
+        ids[wanted] = id;
+        wanted += is_filed & (filter->layers >> proxies[id].layer) & (id != nearby->subject);
+    }
+    context->counters.shapes_tested += wanted;
     double reach = square(nearby->radius) * (1 + ROUNDING);
     bool eyes_differ = nearby->cone.eye_spread > 0;
-    ItemId close[MOST_CROWDED_WINDOW + 1];
-    size_t close_count = 0, measured = 0;
-    for (size_t i = 0; i < count; i++) {
-        Cursor cursor = queue[i];
-        const ItemProxy *proxy = &world->proxies[cursor.id];
-        PREFETCH(&world->proxies[proxy->next]);
-        queue[count] = (Cursor){cursor.key, proxy->next};
-        count += proxy->next != NO_ITEM;
-        bool is_wanted = (proxy->filed_cell == cursor.key) & (filter.layers >> proxy->layer & 1) &
-                         (cursor.id != filter.ignore) & (cursor.id != nearby->subject);
-        Vec3 offset = vec3_sub(proxy->position, nearby->search.start);
-        double squared = vec3_length_squared(offset);
-        measured += is_wanted;
-        close[close_count] = cursor.id;
-        close_count += is_wanted & (squared <= reach) &
-                       (cone_holds(&nearby->cone, offset, squared) | eyes_differ);
-    }
-    context->counters.shapes_tested += measured;
-    for (size_t i = 0; i < close_count; i++) {
+    for (size_t i = 0; i < wanted; i++) {
         // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the count grows by 0 or 1
-        ItemId id = close[i];
-        if (filter_admits(&filter, &world->proxies[id], id))
-            TRY(consider(nearby, id));
+        ItemId id = ids[close] = ids[i];
+        Vec3 offset = vec3_sub(proxies[id].position, nearby->search.start);
+        double squared = vec3_length_squared(offset);
+        close += (squared <= reach) & (cone_holds(&nearby->cone, offset, squared) | eyes_differ);
     }
+    for (size_t i = 0; i < close; i++)
+        if (filter_admits(filter, &proxies[ids[i]], ids[i]))
+            TRY(consider(nearby, ids[i]));
     return STATUS_OK;
 }
 
-Status thud_nearby_read_cell(Nearby *nearby, uint64_t key) {
-    QueryContext *context = nearby->search.context;
-    Cursor queue[MOST_CROWDED_WINDOW + 1];
-    queue[0] = (Cursor){key, grid_bucket(&context->world->indexes.grid, key)->first};
-    context->counters.cells_visited++;
-    return read_lists(nearby, queue, queue[0].id != NO_ITEM);
+Status thud_nearby_read_cell(Nearby *nearby, Cell cell) {
+    const World *world = nearby->search.context->world;
+    Listed queue[MOST_CROWDED_WINDOW + 1];
+    nearby->search.context->counters.cells_visited++;
+    return read_lists(
+        nearby, grid_lists_of(&world->indexes.grid, world->proxies, (Window){cell, cell}, queue));
 }
 
 Window thud_nearby_filed_window(const Nearby *nearby) {
@@ -127,67 +123,48 @@ Window thud_nearby_filed_window(const Nearby *nearby) {
     return window;
 }
 
-// The cells of a window that list any item.
-typedef struct WindowLists {
-    Cursor queue[MOST_CROWDED_WINDOW + 1];
-    size_t cell_count, list_count;
-    bool has_strays;
-} WindowLists;
-
 // False if the window is too wide or too crowded to read.
-static bool find_window_lists(const World *world, const Window *window, WindowLists *lists) {
-    double size = window_size(window);
+static bool find_lists(QueryContext *context, Window window, Listed *queue, GridLists *lists) {
+    double size = window_size(&window);
     if (size > WIDEST_WINDOW)
         return false;
-    size_t list_count = 0, item_count = 0, strays = 0;
-    Cell cell = window->low;
-    for (bool has_more = size > 0; has_more; has_more = window_step(window, &cell)) {
-        uint64_t key = cell_key(cell);
-        const Bucket *bucket = grid_bucket(&world->indexes.grid, key);
-        lists->queue[list_count] = (Cursor){key, bucket->first};
-        PREFETCH(&world->proxies[bucket->first]);
-        list_count += bucket->count > 0;
-        item_count += bucket->count;
-        strays += bucket->strays;
-    }
-    lists->cell_count = (size_t)size;
-    lists->list_count = list_count;
-    lists->has_strays = strays > 0;
-    return item_count <= MOST_CROWDED_WINDOW;
+    *lists = (GridLists){.queue = queue};
+    if (size > 0)
+        *lists =
+            grid_lists_of(&context->world->indexes.grid, context->world->proxies, window, queue);
+    context->counters.cells_visited += (size_t)size;
+    return lists->item_count <= MOST_CROWDED_WINDOW;
 }
 
-static bool find_grid_lists(const Nearby *nearby, WindowLists *lists) {
-    const World *world = nearby->search.context->world;
-    Window window = grid_window(&world->indexes.grid, nearby->search.bounds);
-    if (nearby->cells)
+// The margin adds a whole ring to a range of cells, so that is read only for the sake of strays.
+static bool find_grid_lists(const Nearby *nearby, Listed *queue, GridLists *lists) {
+    QueryContext *context = nearby->search.context;
+    if (nearby->cells) {
+        Window window = grid_window(&context->world->indexes.grid, nearby->search.bounds);
         window = thud_window_intersection(window, cell_range_window(nearby->cells));
-    if (!find_window_lists(world, &window, lists))
-        return false;
-    if (!lists->has_strays)
-        return true;
-    Window filed = thud_nearby_filed_window(nearby);
-    return window_size(&filed) == window_size(&window) || find_window_lists(world, &filed, lists);
+        if (!find_lists(context, window, queue, lists))
+            return false;
+        if (lists->strays == 0)
+            return true;
+    }
+    return find_lists(context, thud_nearby_filed_window(nearby), queue, lists);
 }
 
-Status thud_nearby_gather(const Nearby *nearby, size_t limit) {
+Status thud_nearby_gather(Nearby *nearby, size_t limit) {
     QueryContext *context = nearby->search.context;
     if (limit == 0 || !(nearby->search.filter->layers & context->world->occupied_layers))
         return STATUS_OK;
-    Nearby round = *nearby;
-    round.first = found_count(context);
-    round.limit = limit;
-    if (round.cells) {
-        Aabb cells = aabb_pad(thud_cell_range_bounds(round.cells, &context->world->indexes.grid));
-        round.search.bounds = aabb_intersection(round.search.bounds, cells);
+    nearby->first = found_count(context);
+    nearby->limit = limit;
+    if (nearby->cells) {
+        Aabb cells = aabb_pad(thud_cell_range_bounds(nearby->cells, &context->world->indexes.grid));
+        nearby->search.bounds = aabb_intersection(nearby->search.bounds, cells);
     }
-    WindowLists lists;
-    if (find_grid_lists(&round, &lists)) {
-        context->counters.cells_visited += lists.cell_count;
-        TRY(read_lists(&round, lists.queue, lists.list_count));
-    } else {
-        TRY(thud_search_run(&round.search, BY_POSITION));
-    }
-    return limit == NO_LIMIT ? STATUS_OK : keep_nearest(&round);
+    Listed queue[MOST_CROWDED_WINDOW + 1];
+    GridLists lists;
+    TRY(find_grid_lists(nearby, queue, &lists) ? read_lists(nearby, lists)
+                                               : thud_search_run(&nearby->search, BY_POSITION));
+    return limit == NO_LIMIT ? STATUS_OK : keep_nearest(nearby);
 }
 
 Status thud_nearby_test_candidate(const Nearby *nearby, CandidateTest *accepts, const void *data,
@@ -202,25 +179,25 @@ Status thud_nearby_test_candidate(const Nearby *nearby, CandidateTest *accepts, 
     return status;
 }
 
-Status thud_nearby_select(const Nearby *nearby, size_t wanted, CandidateTest *accepts,
-                          const void *data) {
+Status thud_nearby_select(Nearby *nearby, size_t wanted, CandidateTest *accepts, const void *data) {
     QueryContext *context = nearby->search.context;
     if (wanted > context->world->count)
         wanted = context->world->count;
     if (wanted == 0 || (!accepts && !nearby->search.filter->test))
         return thud_nearby_gather(nearby, wanted);
-    Nearby rest = *nearby;
+    double radius = nearby->radius;
     size_t kept = found_count(context), end = kept + wanted;
     for (size_t limit = wanted + 3;; limit *= ROUND_GROWTH) {
         size_t first = kept;
-        TRY(thud_nearby_gather(&rest, limit));
+        nearby->radius = radius;
+        TRY(thud_nearby_gather(nearby, limit));
         size_t count = found_count(context);
         for (size_t i = first; i < count && kept < end; i++) {
-            rest.after = *found_at(context, i);
+            nearby->after = *found_at(context, i);
             bool is_accepted;
-            TRY(thud_nearby_test_candidate(nearby, accepts, data, rest.after.id, &is_accepted));
+            TRY(thud_nearby_test_candidate(nearby, accepts, data, nearby->after.id, &is_accepted));
             if (is_accepted)
-                *found_at(context, kept++) = rest.after;
+                *found_at(context, kept++) = nearby->after;
         }
         found_truncate(context, kept);
         if (kept == end || count - first < limit)
@@ -230,7 +207,8 @@ Status thud_nearby_select(const Nearby *nearby, size_t wanted, CandidateTest *ac
 
 Status thud_query_within(QueryContext *context, Vec3 point, double radius, const Filter *filter,
                          size_t limit, FoundList *list) {
-    Nearby nearby = thud_nearby_begin(context, filter, point, radius, NULL);
+    Nearby nearby;
+    thud_nearby_begin(&nearby, context, filter, point, radius, NULL);
     found_begin(context);
     TRY(thud_nearby_select(&nearby, limit, NULL, NULL));
     *list = found_list(context);

@@ -22,27 +22,26 @@ typedef struct Nearby {
     size_t first, limit;    // where its part of the list starts, and how long that may be
 } Nearby;
 
-// `cone` may be NULL.
-Nearby thud_nearby_begin(QueryContext *context, const Filter *filter, Vec3 center, double radius,
-                         const Cone *cone);
+// `cone` may be NULL. It then serves for one gathering or selection, which narrows it.
+void thud_nearby_begin(Nearby *nearby, QueryContext *context, const Filter *filter, Vec3 center,
+                       double radius, const Cone *cone);
 
 // Adds the nearest `limit` to the list, nearest first; or with NO_LIMIT, all in no order.
 // It leaves out the filter's `test`.
-Status thud_nearby_gather(const Nearby *nearby, size_t limit);
+Status thud_nearby_gather(Nearby *nearby, size_t limit);
 
 // The cells in which what it looks for may be filed.
 Window thud_nearby_filed_window(const Nearby *nearby);
 
 // Adds all that it finds filed under one cell, in no order. The cell's bucket holds at most
 // MOST_CROWDED_WINDOW items.
-Status thud_nearby_read_cell(Nearby *nearby, uint64_t key);
+Status thud_nearby_read_cell(Nearby *nearby, Cell cell);
 
 // Decides on a candidate, after the filter's `test`. It may query the world.
 typedef Status CandidateTest(const void *data, ItemId id, bool *is_accepted);
 
 // Adds the nearest `wanted` that the filter's `test` and then `accepts`, which may be NULL, accept.
-Status thud_nearby_select(const Nearby *nearby, size_t wanted, CandidateTest *accepts,
-                          const void *data);
+Status thud_nearby_select(Nearby *nearby, size_t wanted, CandidateTest *accepts, const void *data);
 
 // The filter's `test`, and then `accepts`, for one candidate.
 Status thud_nearby_test_candidate(const Nearby *nearby, CandidateTest *accepts, const void *data,

@@ -6,20 +6,26 @@
 
 enum { OBSERVER_PORTION = 16 };
 
-// A detector whose filters' tests run at most once an item. It must stay in place.
+// Has a detector's tests run at most once an item. It must stay in place.
 typedef struct Detection {
-    Detector detector;
+    const Detector *detector; // the one given if it has no test, or else `routed`
+    Detector routed;
     FilterMemo memos[2];
 } Detection;
 
 static void detection_begin(Detection *detection, QueryContext *context, const Detector *detector) {
-    detection->detector = *detector;
-    thud_filter_memos_begin(context, detection->memos, &detection->detector.targets,
-                            &detection->detector.blockers);
+    detection->detector = detector;
+    if (!detector_has_test(detector))
+        return;
+    detection->routed = *detector;
+    detection->detector = &detection->routed;
+    thud_filter_memos_begin(context, detection->memos, &detection->routed.targets,
+                            &detection->routed.blockers);
 }
 
 static Status detection_end(Detection *detection, Status status) {
-    thud_filter_memos_end(detection->memos);
+    if (detection->detector == &detection->routed)
+        thud_filter_memos_end(detection->memos);
     return status;
 }
 
@@ -27,7 +33,8 @@ Status thud_query_detect(QueryContext *context, ItemId observer, const Detector 
                          Found *target) {
     Detection detection;
     detection_begin(&detection, context, detector);
-    Observer looking = thud_observer_begin(context, observer, &detection.detector);
+    Observer looking;
+    thud_observer_begin(&looking, context, observer, detection.detector);
     return detection_end(&detection, thud_observer_detect(&looking, target));
 }
 
@@ -35,7 +42,8 @@ Status thud_query_detect_all(QueryContext *context, ItemId observer, const Detec
                              FoundList *list) {
     Detection detection;
     detection_begin(&detection, context, detector);
-    Observer looking = thud_observer_begin(context, observer, &detection.detector);
+    Observer looking;
+    thud_observer_begin(&looking, context, observer, detection.detector);
     found_begin(context);
     TRY(detection_end(&detection,
                       thud_nearby_select(&looking.nearby, NO_LIMIT, looking.sight_test, &looking)));
@@ -52,7 +60,8 @@ typedef struct DetectJob {
 static Status detect_each(QueryContext *context, void *data, size_t begin, size_t end) {
     const DetectJob *job = data;
     for (size_t i = begin; i < end; i++) {
-        Observer looking = thud_observer_begin(context, job->observers[i], job->detector);
+        Observer looking;
+        thud_observer_begin(&looking, context, job->observers[i], job->detector);
         Found target;
         TRY(thud_observer_detect(&looking, &target));
         job->targets[i] = target.id;
@@ -66,7 +75,7 @@ Status thud_world_detect_many(World *world, const ItemId *observers, size_t coun
         return thud_detect_binned(world, observers, count, detector, targets);
     Detection detection;
     detection_begin(&detection, &world->context, detector);
-    DetectJob job = {observers, &detection.detector, targets};
+    DetectJob job = {observers, detection.detector, targets};
     Batch batch = {detect_each,
                    &job,
                    count,
@@ -90,7 +99,8 @@ Status thud_query_can_detect(QueryContext *context, ItemId observer, ItemId targ
         return STATUS_OK;
     Detection detection;
     detection_begin(&detection, context, detector);
-    Observer looking = thud_observer_begin(context, observer, &detection.detector);
+    Observer looking;
+    thud_observer_begin(&looking, context, observer, detection.detector);
     return detection_end(&detection, thud_nearby_test_candidate(&looking.nearby, looking.sight_test,
                                                                 &looking, target, is_detected));
 }
@@ -131,7 +141,7 @@ static Status list_team_targets(QueryContext *context, void *data, size_t begin,
     TeamMember member = {.known_count = job->known_counts[context->thread],
                          .list_start = context->found_base};
     for (size_t i = begin; i < end; i++) {
-        member.observer = thud_observer_begin(context, job->observers[i], job->detector);
+        thud_observer_begin(&member.observer, context, job->observers[i], job->detector);
         size_t first = found_count(context);
         TRY(thud_nearby_select(&member.observer.nearby, NO_LIMIT,
                                member.observer.sight_test ? is_new_and_in_sight : NULL, &member));
@@ -150,7 +160,7 @@ Status thud_world_seen_by(World *world, const ItemId *observers, size_t count,
     QueryContext *context = &world->context;
     Detection detection;
     detection_begin(&detection, context, detector);
-    TeamJob job = {observers, &detection.detector, {0}};
+    TeamJob job = {observers, detection.detector, {0}};
     Batch batch = {
         list_team_targets,          &job, count, OBSERVER_PORTION, detector_needs(detector),
         detector_has_test(detector)};

@@ -209,7 +209,8 @@ static void find_nearest(QueryContext *context, const Bins *bins, const ItemId *
 // The search for one observer, among the targets that sort after `after`.
 static Status detect_alone(QueryContext *context, ItemId id, const Detector *detector, Found after,
                            ItemId *target) {
-    Observer observer = thud_observer_begin(context, id, detector);
+    Observer observer;
+    thud_observer_begin(&observer, context, id, detector);
     observer.nearby.after = after;
     Found found;
     TRY(thud_observer_detect(&observer, &found));

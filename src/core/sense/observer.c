@@ -66,18 +66,18 @@ Cone thud_observer_cone(const World *world, ItemId id, const Detector *detector)
     return cone;
 }
 
-Observer thud_observer_begin(QueryContext *context, ItemId id, const Detector *detector) {
+void thud_observer_begin(Observer *observer, QueryContext *context, ItemId id,
+                         const Detector *detector) {
     const World *world = context->world;
     Cone cone = thud_observer_cone(world, id, detector);
-    Observer observer = {thud_nearby_begin(context, &detector->targets, world->proxies[id].position,
-                                           detector->range, &cone),
-                         detector,
-                         detector->blockers.layers & world->occupied_layers ? is_in_sight : NULL};
-    observer.nearby.subject = id;
-    return observer;
+    thud_nearby_begin(&observer->nearby, context, &detector->targets, world->proxies[id].position,
+                      detector->range, &cone);
+    observer->nearby.subject = id;
+    observer->detector = detector;
+    observer->sight_test = detector->blockers.layers & world->occupied_layers ? is_in_sight : NULL;
 }
 
-static Status select_nearest(const Observer *observer, const Nearby *nearby, Found *target) {
+static Status select_nearest(const Observer *observer, Nearby *nearby, Found *target) {
     QueryContext *context = nearby->search.context;
     size_t first = found_count(context);
     TRY(thud_nearby_select(nearby, 1, observer->sight_test, observer));
@@ -102,11 +102,10 @@ static Status read_once(CellReader *reader, Cell cell) {
     if (reader->was_read[index])
         return STATUS_OK;
     reader->was_read[index] = true;
-    uint64_t key = cell_key(cell);
-    if (grid_bucket(&reader->nearby.search.context->world->indexes.grid, key)->count >
+    if (grid_bucket(&reader->nearby.search.context->world->indexes.grid, cell_key(cell))->count >
         MOST_CROWDED_WINDOW)
         reader->is_usable = false;
-    return reader->is_usable ? thud_nearby_read_cell(&reader->nearby, key) : STATUS_OK;
+    return reader->is_usable ? thud_nearby_read_cell(&reader->nearby, cell) : STATUS_OK;
 }
 
 // Makes sure that the list holds every candidate that is truly in `cell`.
@@ -154,7 +153,7 @@ static bool is_zone_enough(const Observer *observer, const ZoneWalk *walk) {
                             search->bounds.max);
 }
 
-static Status select_first(const Observer *observer, Found *target) {
+static Status select_first(Observer *observer, Found *target) {
     CellReader reader = {observer->nearby, .window = thud_nearby_filed_window(&observer->nearby)};
     reader.is_usable = window_size(&reader.window) <= WIDEST_WINDOW;
     ZoneWalk walk;
@@ -176,7 +175,7 @@ static Status select_first(const Observer *observer, Found *target) {
                                            : select_nearest(observer, &observer->nearby, target);
 }
 
-Status thud_observer_detect(const Observer *observer, Found *target) {
+Status thud_observer_detect(Observer *observer, Found *target) {
     found_begin(observer->nearby.search.context);
     if (observer->detector->stops_at_first)
         return select_first(observer, target);

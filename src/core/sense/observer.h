@@ -12,7 +12,8 @@ typedef struct Observer {
     CandidateTest *sight_test; // with the observer as its data; NULL if nothing can block it
 } Observer;
 
-Observer thud_observer_begin(QueryContext *context, ItemId id, const Detector *detector);
+void thud_observer_begin(Observer *observer, QueryContext *context, ItemId id,
+                         const Detector *detector);
 
 Cone thud_observer_cone(const World *world, ItemId id, const Detector *detector);
 
@@ -28,7 +29,8 @@ static inline bool has_middle(const World *world, ItemId target) {
 bool thud_sight_line(const World *world, ItemId observer, ItemId target, SightPoint point,
                      Ray *ray);
 
-// The nearest target, or the first if the detector asks for that. It starts a list of its own.
-Status thud_observer_detect(const Observer *observer, Found *target);
+// The nearest target, or the first if the detector asks for that. It starts a list of its own, and
+// uses up the observer.
+Status thud_observer_detect(Observer *observer, Found *target);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/compiler.h"
+
 static bool is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
@@ -51,8 +53,8 @@ static Text take_word(Text *list) {
     return (Text){start, (size_t)(at - start)};
 }
 
-Status thud_layers_parse(LayerNames *layers, Allocator *allocator, Text list, LayerSet *set,
-                         Text *culprit) {
+static NEVER_INLINE Status parse_words(LayerNames *layers, Allocator *allocator, Text list,
+                                       LayerSet *set, Text *culprit) {
     LayerMask named = 0, excluded = 0;
     bool has_names = false, has_exclusions = false;
     for (Text word = take_word(&list); word.length > 0; word = take_word(&list)) {
@@ -69,6 +71,16 @@ Status thud_layers_parse(LayerNames *layers, Allocator *allocator, Text list, La
     }
     set->matched = (has_exclusions && !has_names ? ALL_LAYERS : named) & ~excluded;
     set->named = named;
+    return STATUS_OK;
+}
+
+Status thud_layers_parse(LayerNames *layers, Allocator *allocator, Text list, LayerSet *set,
+                         Text *culprit) {
+    // Most lists are one name.
+    int layer = find_layer(layers, list);
+    if (layer < 0)
+        return parse_words(layers, allocator, list, set, culprit);
+    set->matched = set->named = (LayerMask)1 << layer;
     return STATUS_OK;
 }
 
