@@ -43,6 +43,7 @@ typedef struct RaySearch {
     double distance;
     uint32_t triangle;
     Vec3 corners[3]; // in the order of the ray's axes
+    MeshHint hint;   // of a lone ray
 } RaySearch;
 
 typedef struct Approach {
@@ -144,7 +145,8 @@ ALWAYS_INLINE bool search_finish(const RaySearch *search, RayHit *hit) {
     normal[search->ray.axes[0]] = ordered.x;
     normal[search->ray.axes[1]] = ordered.y;
     normal[search->ray.axes[2]] = ordered.z;
-    *hit = (RayHit){search->distance, {normal[0], normal[1], normal[2]}, search->triangle};
+    *hit =
+        (RayHit){search->distance, {normal[0], normal[1], normal[2]}, .triangle = search->triangle};
     return true;
 }
 

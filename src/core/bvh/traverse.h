@@ -76,10 +76,12 @@ KERNEL_INLINE BvhLink descend(const Bvh *bvh, const BvhNode *node, const RaySear
 }
 
 // Gives the next leaf from `link` on, or NO_LINK.
-KERNEL_INLINE BvhLink find_leaf(const Bvh *bvh, BvhLink link, const RaySearch *search, Stack *stack,
+KERNEL_INLINE BvhLink find_leaf(const Bvh *bvh, BvhLink link, RaySearch *search, Stack *stack,
                                 size_t *height) {
-    while (!link_is_leaf(link))
+    while (!link_is_leaf(link)) {
+        search->hint.node = link;
         link = descend(bvh, bvh_at(bvh, link), search, stack, height);
+    }
     return link;
 }
 
@@ -95,6 +97,7 @@ KERNEL_INLINE bool traverse(const Bvh *bvh, Ray ray, RaySearch *search, bool any
         return false;
     search_begin_triangles(search, &bvh->frame, &ray);
     do {
+        search->hint.leaf = link;
         search_leaf(bvh_at(&boxes, link), search);
         if (any_hit_will_do && search->triangle != NO_TRIANGLE)
             return true;
@@ -105,8 +108,11 @@ KERNEL_INLINE bool traverse(const Bvh *bvh, Ray ray, RaySearch *search, bool any
 
 KERNEL_TARGET static bool raycast(const Bvh *bvh, const Ray *ray, RayHit *hit) {
     RaySearch search;
-    return traverse(bvh, ray_in_frame(&bvh->frame, ray), &search, false) &&
-           search_finish(&search, hit);
+    if (!traverse(bvh, ray_in_frame(&bvh->frame, ray), &search, false) ||
+        !search_finish(&search, hit))
+        return false;
+    hit->hint = search.hint;
+    return true;
 }
 
 KERNEL_TARGET static bool blocks_ray(const Bvh *bvh, const Ray *ray) {

@@ -11,7 +11,8 @@
 static inline bool ray_enters_solid(const Ray *ray, double distance, Vec3 normal, RayHit *hit) {
     if (!(distance <= ray->max && distance < INFINITY))
         return false;
-    *hit = (RayHit){max_of(distance, 0), vec3_without_negative_zero(normal), NO_TRIANGLE};
+    *hit =
+        (RayHit){max_of(distance, 0), vec3_without_negative_zero(normal), .triangle = NO_TRIANGLE};
     return true;
 }
 

@@ -14,10 +14,17 @@ typedef struct Ray {
     double max;     // inclusive, and may be infinite
 } Ray;
 
+// The last node and leaf of a mesh's tree that a search read. Fetching them early speeds up the
+// next ray nearby. No result depends on it, and any value is safe.
+typedef struct MeshHint {
+    uint32_t node, leaf;
+} MeshHint;
+
 typedef struct RayHit {
     double distance;
     Vec3 normal; // unit, facing the ray
     uint32_t triangle;
+    MeshHint hint; // from a lone ray at a mesh
 } RayHit;
 
 // The distance that a batch gives for a miss.

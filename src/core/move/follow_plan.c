@@ -2,6 +2,7 @@
 
 #include "move/body.h"
 #include "move/clearing.h"
+#include "shape/mesh.h"
 
 // After a survey has found no clearing, this many steps go by before the next.
 enum { SURVEY_PAUSE = 8 };
@@ -93,6 +94,7 @@ ALWAYS_INLINE void read_ground(const World *world, ItemId id, const OpenStep *st
         plan->is_still || -rise <= min_of(step->fall + settings->snap, settings->max_drop);
     plan->motion = plan->is_still ? step->level : vec3_add_scaled(step->level, up, rise);
     plan->ground = (Touch){ground->id, ground->hit.triangle, ground->hit.normal};
+    plan->hint = ground->hit.hint;
 }
 
 static void cast_ray(QueryContext *context, ItemId id, const OpenStep *step, FollowPlan *plan) {
@@ -102,7 +104,15 @@ static void cast_ray(QueryContext *context, ItemId id, const OpenStep *step, Fol
     read_ground(context->world, id, step, &ground, plan);
 }
 
+// A lone ray would wait for the node, and then for the leaf.
+static void prefetch_ground(const World *world, const Character *character) {
+    const ShapeInstance *instance = world->proxies[character->ground.id].instance;
+    if (character->hint.leaf && instance && instance->shape.kind == &thud_mesh_kind)
+        thud_mesh_prefetch(&instance->shape, character->hint);
+}
+
 void thud_follow_plan(QueryContext *context, ItemId id, Vec3 motion, FollowPlan *plan) {
+    prefetch_ground(context->world, world_character(context->world, id));
     OpenStep step;
     if (begin_plan(context, id, motion, &step, plan))
         cast_ray(context, id, &step, plan);

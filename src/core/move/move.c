@@ -35,6 +35,8 @@ Status thud_world_step(World *world, Mover mover, ItemId id, Vec3 motion, MoveRe
 
 static void remember_clearing(World *world, Character *last, const Step *step) {
     last->survey_pause = step->plan.survey_pause;
+    if (step->plan.is_open)
+        last->hint = step->plan.hint;
     if (step->plan.has_surveyed) {
         last->clearing = step->plan.clearing;
         world->characters.reach = max_of(world->characters.reach, step->plan.reach);

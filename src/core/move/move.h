@@ -28,6 +28,7 @@ typedef struct FollowPlan {
     uint8_t survey_pause;
     Vec3 motion;
     Touch ground;
+    MeshHint hint;
     Clearing clearing;
     double reach; // for Characters.reach
 } FollowPlan;

@@ -159,7 +159,7 @@ static bool cast_at_piece(void *context, const SurfaceTriangle *diagonal) {
     RayHit hit;
     if (shape_raycast(&piece, query->ray, &hit) && (hit.distance > 0 || !query->needs_entry) &&
         score_wins(hit.distance, diagonal->index, query->best.distance, query->best.triangle, 0)) {
-        query->best = (RayHit){hit.distance, hit.normal, diagonal->index};
+        query->best = (RayHit){hit.distance, hit.normal, .triangle = diagonal->index};
         query->search.cutoff = hit.distance;
     }
     return true;

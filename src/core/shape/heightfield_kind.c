@@ -70,7 +70,7 @@ static bool height_at(const Shape *shape, double x, double z, RayHit *hit) {
                        -rise_z * tree->spacing_x);
     *hit = (RayHit){height + tree->frame.origin.y + shape->position.y,
                     normal_to_world(shape, normal, vec3(0, -1, 0)),
-                    2 * (row * (tree->columns - 1) + column) + (uint32_t)second};
+                    .triangle = 2 * (row * (tree->columns - 1) + column) + (uint32_t)second};
     return true;
 }
 

@@ -43,6 +43,14 @@ uint32_t thud_mesh_vertex_count(const Shape *shape) {
     return mesh_of(shape)->vertex_count;
 }
 
+void thud_mesh_prefetch(const Shape *shape, MeshHint hint) {
+    const Bvh *bvh = &mesh_of(shape)->bvh;
+    if ((size_t)(hint.node > hint.leaf ? hint.node : hint.leaf) * LINK_UNIT >= bvh->leaves_end)
+        return;
+    bvh_prefetch(bvh, hint.node);
+    bvh_prefetch(bvh, hint.leaf);
+}
+
 size_t thud_mesh_bytes(const Shape *shape) {
     return sizeof(Mesh) + mesh_of(shape)->bvh.block_size;
 }

@@ -27,6 +27,9 @@ Status thud_mesh_create_at(Allocator *allocator, const Points *vertices, const u
 uint32_t thud_mesh_triangle_count(const Shape *shape);
 uint32_t thud_mesh_vertex_count(const Shape *shape);
 
+// `hint` may be from another mesh.
+void thud_mesh_prefetch(const Shape *shape, MeshHint hint);
+
 // The memory that its triangles and their BVH take.
 size_t thud_mesh_bytes(const Shape *shape);
 

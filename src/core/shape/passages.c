@@ -24,7 +24,7 @@ static RayHit half_space_exit(const Shape *plane, const Ray *ray) {
     if (climb <= 0)
         return no_exit;
     return (RayHit){(0 - plane_signed_distance(plane, ray->origin)) / climb, plane->extent,
-                    NO_TRIANGLE};
+                    .triangle = NO_TRIANGLE};
 }
 
 // The ray leaves where one that comes back from beyond the shape enters it.
@@ -38,8 +38,9 @@ static RayHit convex_exit(const Shape *shape, const Ray *ray, RayHit entry) {
     if (!shape_raycast(shape, &(Ray){ray_at(ray, beyond), reversed(ray->direction), INFINITY},
                        &back))
         return (RayHit){entry.distance, entry.distance > 0 ? entry.normal : ray->direction,
-                        entry.triangle};
-    return (RayHit){max_of(beyond - back.distance, entry.distance), back.normal, entry.triangle};
+                        .triangle = entry.triangle};
+    return (RayHit){max_of(beyond - back.distance, entry.distance), back.normal,
+                    .triangle = entry.triangle};
 }
 
 typedef struct PieceSearch {
@@ -104,7 +105,7 @@ static Status find_crossings(const Shape *surface, const Ray *ray, Allocator *al
 }
 
 static RayHit hit_of(const RayCrossing *crossing) {
-    return (RayHit){crossing->distance, crossing->normal, crossing->triangle};
+    return (RayHit){crossing->distance, crossing->normal, .triangle = crossing->triangle};
 }
 
 static Status pass_surface(const Shape *surface, const Ray *ray, Allocator *allocator,

@@ -63,7 +63,7 @@ static bool half_space_height_at(const Shape *shape, double x, double z, RayHit 
     if (fabs(normal.y) < 1e-15)
         return false;
     double height = point.y - (normal.x * (x - point.x) + normal.z * (z - point.z)) / normal.y;
-    *hit = (RayHit){height, normal.y > 0 ? normal : vec3_negate(normal), NO_TRIANGLE};
+    *hit = (RayHit){height, normal.y > 0 ? normal : vec3_negate(normal), .triangle = NO_TRIANGLE};
     return true;
 }
 

@@ -38,6 +38,7 @@ typedef struct Character {
     uint8_t mover;    // of its last step
     bool is_on_ray;   // `follow` left it on the walkable ground that a ray down found
     uint8_t survey_pause;
+    MeshHint hint; // of its last ray down
 
     // Since its last step: whether an item has appeared or changed shape around it, and the ground
     // that has new heights under it, or has been given another shape.
