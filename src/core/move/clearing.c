@@ -175,6 +175,26 @@ static bool survey_box(QueryContext *context, const MoverSettings *settings, Sur
     return true;
 }
 
+// Curved ground soon leaves the plane underfoot. It stays near the plane at the middle of the
+// clearing for twice as long, so that is taken if it passes near the foot.
+static void take_plane_ahead(QueryContext *context, const MoverSettings *settings, Survey *survey,
+                             Vec3 ahead) {
+    Vec3 up = survey->up;
+    double lift = survey->highest_floor - vec3_dot(ahead, survey->normal);
+    Ray ray = {vec3_add_scaled(vec3_add(survey->foot, ahead), up, lift), vec3_negate(up),
+               2 * survey->highest_floor};
+    Filter scenery = filter_of_scenery(context->world, settings);
+    ItemRayHit ground = thud_query_ray(context, &ray, &scenery, RAY_NEAREST_ENTRY, (ItemId[2]){0});
+    if (!ground.id || vec3_dot(ground.hit.normal, up) < survey->min_ground_cosine)
+        return;
+    Vec3 normal = vec3_divide(ground.hit.normal, vec3_dot(ground.hit.normal, up));
+    double height = vec3_dot(vec3_sub(survey->foot, ray_at(&ray, ground.hit.distance)), normal);
+    if (fabs(height) <= survey->highest_floor / 2) {
+        survey->normal = normal;
+        survey->foot = vec3_add_scaled(survey->foot, up, -height);
+    }
+}
+
 // Sets the survey out to reach `margin` beyond the envelope, around the center that is ahead.
 static void set_out(Survey *survey, Envelope envelope, Vec3 heading, double margin) {
     double steepness = vec3_length(vec3_sub(survey->normal, survey->up));
@@ -199,7 +219,7 @@ static void set_out(Survey *survey, Envelope envelope, Vec3 heading, double marg
 bool thud_clearing_survey(QueryContext *context, ItemId id, Vec3 level, FollowPlan *plan) {
     const World *world = context->world;
     const ItemProxy *proxy = &world->proxies[id];
-    const MoverSettings *settings = &world->items[id].mover;
+    const MoverSettings *settings = world_mover(world, id);
 
     Vec3 up = world_up(world), normal = world_character(world, id)->ground.normal;
     Survey survey = {{survey_triangle, survey_solid},
@@ -212,6 +232,7 @@ bool thud_clearing_survey(QueryContext *context, ItemId id, Vec3 level, FollowPl
     double length = vec3_length(level), size = max_of(envelope.height, 2 * envelope.radius);
     double margin = clamp(8 * length, max_of(2 * envelope.radius, size / 2), 4 * size);
     bool is_surveyed = false;
+    take_plane_ahead(context, settings, &survey, vec3_scale(vec3_normalize(level), 0.75 * margin));
     for (int i = 0; i < MAX_SURVEYS && !is_surveyed && length <= margin; i++) {
         set_out(&survey, envelope, vec3_normalize(level), margin);
         is_surveyed = survey_box(context, settings, &survey);
