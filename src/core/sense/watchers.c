@@ -2,7 +2,7 @@
 #include "query/batch.h"
 #include "sense/events_state.h"
 
-enum { LOOK_PORTION = 32, RECENT_DETECTORS = 8 };
+enum { LOOK_PORTION = 32, RECENT_DETECTORS = 8, FETCHED_TOGETHER = 32 };
 
 void thud_events_keep_targets(const World *world, const EventSource *source) {
     const Events *events = events_of(world);
@@ -80,15 +80,30 @@ static size_t first_place_from(const Events *events, uint64_t order) {
     return low;
 }
 
+// Targets lie anywhere in memory, and fetching several at once overlaps their cache misses.
+static void prefetch_watchers(const World *world, size_t begin, size_t count) {
+    const Events *events = events_of(world);
+    for (size_t i = begin; i < smaller(begin + count, events->sources.count); i++) {
+        const EventSource *source = &events->sources.items[i];
+        PREFETCH(&world->proxies[source->item.id]);
+        PREFETCH(&world->items[source->item.id].facing);
+        PREFETCH(&world->items[source->item.id].reports);
+        if (source->first_watch)
+            PREFETCH(&world->proxies[first_watch(events, source)->reported.target]);
+    }
+}
+
 // Gives a turn to the watchers whose order is from `first` up to `end`, while the budget lasts.
 static Status give_turns(World *world, uint64_t first, uint64_t end, Turns *turns,
                          const EventHost *host) {
     Events *events = events_of(world);
-    for (size_t i = first_place_from(events, first); i < events->sources.count && turns->budget > 0;
-         i++) {
+    size_t begin = first_place_from(events, first);
+    for (size_t i = begin; i < events->sources.count && turns->budget > 0; i++) {
         EventSource *source = &events->sources.items[i];
         if (source->order >= end)
             break;
+        if ((i - begin) % FETCHED_TOGETHER == 0)
+            prefetch_watchers(world, i, smaller(turns->budget, FETCHED_TOGETHER));
         if (!source->first_watch || !world_resolve(world, source->item))
             continue;
         events_make_due(events, i);
