@@ -134,7 +134,7 @@ static int fits(lua_State *L) {
     }
     bool has_room;
     QueryContext *context =
-        world_prepare_shapes(call.world, call.world->items[id].mover.blocked_by);
+        world_prepare_shapes(call.world, world_mover(call.world, id)->blocked_by);
     world_check(&call,
                 thud_query_fits(context, id, shape ? &placed : world_shape(call.world, id, &placed),
                                 &has_room));

@@ -147,7 +147,7 @@ void thud_advance_discs(const CrowdStep *step, QueryContext *context, size_t beg
             land_together(step, context, &scenery, &batch, landings);
         if (disc->blocked_by != blocked_by) {
             ItemId id = step->crowd->state.agents.items[disc->agent].id;
-            scenery = filter_of_scenery(step->world, &step->world->items[id].mover);
+            scenery = filter_of_scenery(step->world, world_mover(step->world, id));
             blocked_by = disc->blocked_by;
         }
         Vec3 up = world_up(step->world);

@@ -88,7 +88,7 @@ static Disc intent_of(const CrowdStep *step, uint32_t index) {
                  .is_by_wall = agent->travel == TRAVEL_ON_MESH &&
                                (agent->walls[0] != NAV_NONE || agent->walls[1] != NAV_NONE),
                  .next_obstacle = NO_DISC,
-                 .blocked_by = world->items[agent->id].mover.blocked_by,
+                 .blocked_by = world_mover(world, agent->id)->blocked_by,
                  .is_idle = true,
                  .has_arrived = agent->has_arrived};
     bool is_stranded = mesh && agent->travel == TRAVEL_FREE;

@@ -58,7 +58,7 @@ static Status show_to_agent(void *data, uint32_t index) {
     const Agent *own = &step->crowd->state.agents.items[agent->agent];
     double height = vec3_dot(closest, world_up(world));
     double step_height =
-        min_of(world->items[own->id].mover.step_height, (agent->top - agent->bottom) / 4);
+        min_of(world_mover(world, own->id)->step_height, (agent->top - agent->bottom) / 4);
     if (height < agent->bottom + step_height || height > agent->top)
         return STATUS_OK;
     Disc obstacle = {

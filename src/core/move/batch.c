@@ -68,7 +68,7 @@ static void choose_members(const World *world, Round *round, size_t limit) {
          count++) {
         is_member[ids[count]] = true;
         layers |= (LayerMask)1 << world->proxies[ids[count]].layer;
-        blocked_by |= world->items[ids[count]].mover.blocked_by;
+        blocked_by |= world_mover(world, ids[count])->blocked_by;
     }
     for (size_t i = 0; i < count; i++)
         is_member[ids[i]] = false;
@@ -95,7 +95,7 @@ static Status compute_ahead(QueryContext *context, void *data, size_t begin, siz
 }
 
 static bool is_still_right(const World *world, const Round *round, ItemId id, const Step *step) {
-    LayerMask layers = world->items[id].mover.blocked_by & round->layers;
+    LayerMask layers = world_mover(world, id)->blocked_by & round->layers;
     return step->is_computed && !step->depends_on_carrier &&
            !(layers && thud_changed_boxes_may_meet(&round->batch->changed, step->seen, layers));
 }

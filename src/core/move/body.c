@@ -16,7 +16,7 @@ void thud_body_begin(Body *body, QueryContext *context, ItemId id) {
     body->scratch = context->move_scratch;
     body->id = id;
     body->instance = proxy->instance;
-    body->settings = &world->items[id].mover;
+    body->settings = world_mover(world, id);
     body->memory = world_character(world, id);
     body->up = world_up(world);
     body->position = proxy->position;

@@ -12,7 +12,7 @@ typedef struct Envelope {
 ALWAYS_INLINE Envelope envelope_of(const World *world, ItemId id) {
     const ShapeInstance *instance = world->proxies[id].instance;
     Vec3 up = vec3_abs(world_up(world)), half = aabb_half_extents(instance->extent);
-    double rounding = instance->shape.radius, skin = world->items[id].mover.skin;
+    double rounding = instance->shape.radius, skin = world_mover(world, id)->skin;
     Vec3 core = vec3_mul(vec3_sub(half, vec3_splat(rounding)), vec3_sub(vec3_splat(1), up));
     return (Envelope){vec3_length(core) + rounding + skin, 2 * (vec3_dot(half, up) + skin)};
 }

@@ -9,7 +9,7 @@
 static void take_open_step(const World *world, ItemId id, const FollowPlan *plan, Step *step) {
     step->result =
         (MoveResult){vec3_add(world->proxies[id].position, plan->motion), .ground = plan->ground};
-    step->hover = plan->is_still ? world_character(world, id)->hover : world->items[id].mover.skin;
+    step->hover = plan->is_still ? world_character(world, id)->hover : world_mover(world, id)->skin;
     step->is_on_ray = true;
     step->has_used_body = step->depends_on_carrier = false;
 }
@@ -19,7 +19,7 @@ static bool nears_character(QueryContext *context, ItemId id, Vec3 motion, Aabb 
     const World *world = context->world;
     Aabb here = proxy_bounds(&world->proxies[id]);
     *seen = aabb_expand(aabb_merge(here, aabb_translate(here, motion)),
-                        2 * world->items[id].mover.skin);
+                        2 * world_mover(world, id)->skin);
     FoundList near;
     return thud_list_blocking_characters(context, id, *seen, 1, &near) != STATUS_OK ||
            near.count > 0;
@@ -85,7 +85,7 @@ static NEVER_INLINE Status follow_with_body(QueryContext *context, ItemId id, Ve
 Status thud_follow_compute(QueryContext *context, ItemId id, Vec3 motion, Step *step) {
     const World *world = context->world;
     const FollowPlan *plan = &step->plan;
-    bool has_blocking_characters = world->items[id].mover.blocked_by & world->characters.layers;
+    bool has_blocking_characters = world_mover(world, id)->blocked_by & world->characters.layers;
     step->seen = aabb_empty();
     if (!plan->is_open || (!plan->is_still && has_blocking_characters &&
                            nears_character(context, id, plan->motion, &step->seen)))

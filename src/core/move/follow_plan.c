@@ -50,7 +50,7 @@ ALWAYS_INLINE void aim_ray(const World *world, ItemId id, const Clearing *cleari
     Vec3 up = world_up(world), end = vec3_add(foot_of(world, id), step->level);
     // The ray starts a little above the ground, as that is rounded to float32.
     double margin = 1e-3 * world->proxies[id].instance->radius + 1e-5;
-    double depth = clearing ? clearing_depth(&world->items[id].mover) : margin;
+    double depth = clearing ? clearing_depth(world_mover(world, id)) : margin;
     step->lift = clearing ? margin + clearing_floor_over(clearing, up, end) : margin;
     step->ray = (Ray){vec3_add_scaled(end, up, step->lift), vec3_negate(up), margin + depth};
 }
@@ -85,7 +85,7 @@ static bool begin_plan(QueryContext *context, ItemId id, Vec3 motion, OpenStep *
 // Opens the plan, unless the ray has shown that the step needs the whole body.
 ALWAYS_INLINE void read_ground(const World *world, ItemId id, const OpenStep *step,
                                const ItemRayHit *ground, FollowPlan *plan) {
-    const MoverSettings *settings = &world->items[id].mover;
+    const MoverSettings *settings = world_mover(world, id);
     Vec3 up = world_up(world);
     if (!ground->id || vec3_dot(ground->hit.normal, up) < walkable_cosine(settings))
         return;
@@ -98,7 +98,7 @@ ALWAYS_INLINE void read_ground(const World *world, ItemId id, const OpenStep *st
 }
 
 static void cast_ray(QueryContext *context, ItemId id, const OpenStep *step, FollowPlan *plan) {
-    Filter scenery = filter_of_scenery(context->world, &context->world->items[id].mover);
+    Filter scenery = filter_of_scenery(context->world, world_mover(context->world, id));
     ItemRayHit ground =
         thud_query_ray(context, &step->ray, &scenery, RAY_NEAREST_ENTRY, (ItemId[2]){0});
     read_ground(context->world, id, step, &ground, plan);
@@ -122,11 +122,11 @@ void thud_follow_plan(QueryContext *context, ItemId id, Vec3 motion, FollowPlan 
 static size_t plan_together(QueryContext *context, const ItemId *ids, const Points *motions,
                             size_t begin, size_t end, Step *steps) {
     const World *world = context->world;
-    Filter scenery = filter_of_scenery(world, &world->items[ids[begin]].mover);
+    Filter scenery = filter_of_scenery(world, world_mover(world, ids[begin]));
     size_t count = 0;
     for (; count < smaller(end - begin, RAY_BATCH) &&
-           world->items[ids[begin + count]].mover.blocked_by ==
-               world->items[ids[begin]].mover.blocked_by;
+           world_mover(world, ids[begin + count])->blocked_by ==
+               world_mover(world, ids[begin])->blocked_by;
          count++)
         PREFETCH(world_character(world, ids[begin + count]));
 

@@ -60,7 +60,7 @@ static inline void move_enlist(World *world, ItemId id) {
 
 // The context for a character's next step.
 ALWAYS_INLINE QueryContext *move_context(World *world, ItemId id) {
-    return world_prepare_shapes(world, world->items[id].mover.blocked_by);
+    return world_prepare_shapes(world, world_mover(world, id)->blocked_by);
 }
 
 // Moves the character, and remembers its wall, its ground and the ground's pose. It clamps the

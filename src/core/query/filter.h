@@ -30,7 +30,7 @@ static inline Filter filter_of_layers(LayerMask layers) {
 
 // What stops an item when it moves.
 static inline Filter filter_of_blockers(const World *world, ItemId id) {
-    return (Filter){.layers = world->items[id].mover.blocked_by, .ignore = id};
+    return (Filter){.layers = world_mover(world, id)->blocked_by, .ignore = id};
 }
 
 // Sorts `ids`, which must outlive the filter, and has it leave them out.

@@ -14,7 +14,7 @@ static double reach_toward(const World *world, ItemId id, ItemId other) {
     const ItemProxy *obstacle = &world->proxies[other];
     if (!(world->proxies[id].flags & ITEM_CHARACTER) || obstacle->flags & ITEM_SENSOR)
         return 0;
-    const MoverSettings *mover = &world->items[id].mover;
+    const MoverSettings *mover = world_mover(world, id);
     return mover->blocked_by >> obstacle->layer & 1 ? 2 * mover->skin : 0;
 }
 

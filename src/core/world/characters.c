@@ -105,7 +105,7 @@ static Status visit_character(Search *search, ItemId id) {
     const CharacterSearch *affected = (const CharacterSearch *)search;
     World *world = affected->world;
     if (!world_is_character(world, id) ||
-        !(world->items[id].mover.blocked_by >> world->proxies[affected->item].layer & 1))
+        !(world_mover(world, id)->blocked_by >> world->proxies[affected->item].layer & 1))
         return STATUS_OK;
     world_edit_character(world, id)->clearing.radius = -1;
     return world->proxies[id].flags & ITEM_SETTLED ? affected->notify(affected, id) : STATUS_OK;
@@ -166,7 +166,7 @@ static Status notify_of_movement(const CharacterSearch *affected, ItemId id) {
     character->has_new_neighbour |= pending->is_new || pending->is_replaced;
     if (pending->is_new || !has_moved(world, &pending->movement))
         return STATUS_OK;
-    Aabb near = aabb_expand(proxy_bounds(&world->proxies[id]), 2 * world->items[id].mover.skin);
+    Aabb near = aabb_expand(proxy_bounds(&world->proxies[id]), 2 * world_mover(world, id)->skin);
     bool is_near = is_ground || aabb_overlaps(near, affected->changed);
     return is_near ? add_notice(world, character, &pending->movement) : STATUS_OK;
 }
@@ -227,8 +227,8 @@ Status thud_characters_prepare(World *world, size_t count) {
 static void cover_settings(World *world, ItemId id) {
     Characters *characters = &world->characters;
     characters->layers |= (LayerMask)1 << world->proxies[id].layer;
-    characters->blocked_by |= world->items[id].mover.blocked_by;
-    characters->reach = max_of(characters->reach, 2 * world->items[id].mover.skin);
+    characters->blocked_by |= world_mover(world, id)->blocked_by;
+    characters->reach = max_of(characters->reach, 2 * world_mover(world, id)->skin);
     world_cover_extent(world, id);
     Character *character = world_edit_character(world, id);
     character->clearing.radius = -1;

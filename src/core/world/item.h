@@ -73,7 +73,6 @@ typedef enum GivenOption {
 enum { NO_MATERIAL = 0 };
 
 typedef struct Item {
-    MoverSettings mover;
     Quat rotation; // its instance's, unless the shape ignores this turn: see shape_instance.h
     Vec3 facing;   // unit
     double eye;    // in use: see derived.h

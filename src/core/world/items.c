@@ -7,13 +7,7 @@ ItemSpec thud_world_default_spec(const World *world, const Shape *shape) {
     ItemSpec spec = {
         .instance = {.shape = *shape, .rotation = quat_identity(), .scale = vec3_splat(1)},
         .position = shape->position,
-        .mover = {.blocked_by = ALL_LAYERS,
-                  .step_height = 0.3,
-                  .max_slope = PI / 4,
-                  .min_ground_cosine = ground_cosine(PI / 4),
-                  .snap = 0.3,
-                  .skin = 0.01,
-                  .max_drop = INFINITY},
+        .mover = world->default_mover,
     };
     thud_lay_as_ground(world, &spec.instance.shape);
     return spec;
@@ -35,7 +29,7 @@ ItemSpec thud_world_item_spec(const World *world, ItemId id) {
                       .is_solid = item->given_solid,
                       .material = item->material,
                       .reports = item->reports,
-                      .mover = item->mover};
+                      .mover = *world_mover(world, id)};
 }
 
 Shape thud_world_item_shape(const World *world, ItemId id) {
@@ -59,6 +53,13 @@ static Status reserve_id(World *world) {
     if (!items)
         return STATUS_NO_MEMORY;
     world->items = items;
+    if (world->movers) {
+        MoverSettings *movers =
+            thud_memory_resize(allocator, world->movers, capacity, sizeof *movers);
+        if (!movers)
+            return STATUS_NO_MEMORY;
+        world->movers = movers;
+    }
     if (world->characters.records) {
         MoveRecord *records =
             thud_memory_resize(allocator, world->characters.records, capacity, sizeof *records);
@@ -75,6 +76,23 @@ static Status reserve_id(World *world) {
     thud_memory_free(allocator, world->proxies);
     world->proxies = proxies;
     world->id_capacity = capacity;
+    return STATUS_OK;
+}
+
+static bool are_same_settings(const MoverSettings *a, const MoverSettings *b) {
+    return a->blocked_by == b->blocked_by && a->step_height == b->step_height &&
+           a->max_slope == b->max_slope && a->snap == b->snap && a->skin == b->skin &&
+           a->max_drop == b->max_drop;
+}
+
+static Status reserve_mover(World *world, const MoverSettings *settings) {
+    if (world->movers || are_same_settings(settings, &world->default_mover))
+        return STATUS_OK;
+    world->movers =
+        thud_memory_allocate(&world->allocator, world->id_capacity, sizeof *world->movers);
+    if (!world->movers)
+        return STATUS_NO_MEMORY;
+    world_reset_movers(world);
     return STATUS_OK;
 }
 
@@ -112,7 +130,8 @@ static void leave_layer(World *world, ItemId id) {
 static void apply_spec(World *world, ItemId id, const ItemSpec *spec, ShapeInstance *instance) {
     ItemProxy *proxy = &world->proxies[id];
     Item *item = &world->items[id];
-    item->mover = spec->mover;
+    if (world->movers)
+        world->movers[id] = spec->mover;
     item->rotation = spec->instance.rotation;
     item->facing = spec->facing;
     item->given = (uint8_t)spec->given;
@@ -149,6 +168,7 @@ static Status create_instance(World *world, ItemId id, const ItemSpec *spec,
 
 Status thud_world_add(World *world, const ItemSpec *spec, const char **refusal) {
     TRY(reserve_id(world));
+    TRY(reserve_mover(world, &spec->mover));
     TRY(reserve_member(world, spec->layer));
     TRY(thud_grid_reserve(&world->indexes.grid, &world->allocator, world->proxies,
                           world->count + 1));
@@ -179,6 +199,7 @@ Status thud_world_configure(World *world, ItemId id, const ItemSpec *spec, const
     bool changes_layer = spec->layer != world->proxies[id].layer;
     if (changes_layer)
         TRY(reserve_member(world, spec->layer));
+    TRY(reserve_mover(world, &spec->mover));
     ShapeInstance *instance;
     TRY(create_instance(world, id, spec, &instance, refusal));
     bool is_replaced = instance->shape.geometry != world->proxies[id].instance->shape.geometry;

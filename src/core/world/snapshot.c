@@ -20,6 +20,15 @@ static void copy_characters(Characters *characters, StateCopy *copy) {
         state_copy_value(copy, characters->records[id].pending);
 }
 
+static void copy_movers(World *world, StateCopy *copy) {
+    bool existed = world->movers;
+    state_copy_value(copy, existed);
+    if (existed)
+        state_copy(copy, world->movers, world->id_limit * sizeof *world->movers);
+    else if (world->movers)
+        world_reset_movers(world);
+}
+
 static void copy_parts(World *world, StateCopy *copy) {
     for (int slot = 0; slot < PART_SLOTS; slot++) {
         const WorldPart *part = world->parts[slot];
@@ -40,6 +49,7 @@ static void copy_state(World *world, StateCopy *copy) {
     state_copy_value(copy, world->indexed_layers);
     if (world->id_limit > 1)
         state_copy(copy, world->items + 1, (world->id_limit - 1) * sizeof(Item));
+    copy_movers(world, copy);
     for (int i = 0; i < MAX_LAYERS; i++) {
         state_copy_array(copy, &world->layers[i].members);
         state_copy_value(copy, world->layers[i].lowest_eye);

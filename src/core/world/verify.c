@@ -65,7 +65,7 @@ static void verify_characters(const World *world, size_t character_count, size_t
         ASSERT(world_is_character(world, id) && world_character(world, id)->member == i);
         ASSERT(characters->layers >> world->proxies[id].layer & 1);
         ASSERT(aabb_contains(characters->extent, world->proxies[id].instance->extent));
-        ASSERT(!(world->items[id].mover.blocked_by & ~characters->blocked_by));
+        ASSERT(!(world_mover(world, id)->blocked_by & ~characters->blocked_by));
         notices += count_notices(characters, world_character(world, id)->notices);
     }
     ASSERT(notices + (notices > 0) == characters->notices.count);

@@ -9,6 +9,13 @@ void thud_world_init(World *world, Allocator *allocator, const WorldOptions *opt
     world->up = up_axis_turn(options->up, vec3(0, 1, 0));
     world->up_axis = world->up.y != 0 ? 1 : 2;
     world->id_limit = 1;
+    world->default_mover = (MoverSettings){.blocked_by = ALL_LAYERS,
+                                           .step_height = 0.3,
+                                           .max_slope = PI / 4,
+                                           .min_ground_cosine = ground_cosine(PI / 4),
+                                           .snap = 0.3,
+                                           .skin = 0.01,
+                                           .max_drop = INFINITY};
     world->context = (QueryContext){.world = world, .allocator = &world->allocator};
     world->indexes.grid = (Grid){.axis_count = options->axes == AXES_XYZ ? 3 : 2,
                                  .axes = {0, options->axes == AXES_XZ ? 2 : 1, 2},
@@ -63,6 +70,7 @@ void thud_world_destroy(World *world) {
     array_free(allocator, &world->trail.steps);
     thud_memory_free(allocator, world->proxies);
     thud_memory_free(allocator, world->items);
+    thud_memory_free(allocator, world->movers);
 
     // The allocator stays, for a query whose filter destroyed the world still frees its memo.
     Allocator kept = *allocator;

@@ -29,12 +29,13 @@ typedef struct WorkerContext {
     char padding[2 * CACHE_LINE];
 } WorkerContext;
 
-// Read the members freely. Adding an item moves `proxies`, `items` and the characters' records.
+// Read the members freely. Adding an item moves the arrays that an ItemId indexes.
 typedef struct World {
     // The state: plain arrays, joined by indices. No array ever shrinks. A new member has to be
     // listed in copy_state, in snapshot.c.
     ItemProxy *proxies; // these two by ItemId
     Item *items;
+    MoverSettings *movers; // likewise; NULL until an item has other settings than the default
     uint32_t count;
     ItemId id_limit; // above every id in use
     ItemId free_id;
@@ -48,7 +49,8 @@ typedef struct World {
     // These are fixed when the world is made.
     UpAxis up_option;
     Vec3 up;
-    int up_axis;            // 1 or 2, whichever way `up` points along it
+    int up_axis; // 1 or 2, whichever way `up` points along it
+    MoverSettings default_mover;
     ThreadPool *pool;       // NULL for one thread
     WorkerContext *workers; // one for each thread but the calling one
 
@@ -151,6 +153,16 @@ static inline bool world_has(const World *world, ItemId id) {
 
 static inline ItemHandle world_handle(const World *world, ItemId id) {
     return (ItemHandle){id, world->proxies[id].generation};
+}
+
+ALWAYS_INLINE const MoverSettings *world_mover(const World *world, ItemId id) {
+    return world->movers ? &world->movers[id] : &world->default_mover;
+}
+
+// Gives every item the default settings, in a world that has `movers`.
+static inline void world_reset_movers(World *world) {
+    for (ItemId id = 0; id < world->id_limit; id++)
+        world->movers[id] = world->default_mover;
 }
 
 // NO_ITEM once the item has been removed.
