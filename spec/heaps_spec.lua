@@ -39,6 +39,18 @@ local function play(world, mover, count, frames, dx)
   end
 end
 
+-- `use` works on a wave of the size that it is given.
+local function check_linear(make, use)
+  local function work_each(count)
+    local world = new_wave(count, make)
+    use(world, count)
+    local stats = world:stats()
+    return (stats.cells_visited + stats.shapes_tested) / count
+  end
+  local small, large = work_each(400), work_each(2400)
+  assert(large < 1.5 * small, ("%g, against %g"):format(large, small))
+end
+
 local function positions_of(world, count)
   local positions = {}
   for i = 1, count do
@@ -51,17 +63,60 @@ describe("a wave on one point", function()
   for name, make in pairs(WAVES) do
     for _, mover in ipairs { "walk", "slide", "follow" } do
       it(("of %s costs each step of %s the same at any size"):format(name, mover), function()
-        local function work_each(count)
-          local world = new_wave(count, make)
+        check_linear(make, function(world, count)
           play(world, mover, count, 2, 0.05)
-          local stats = world:stats()
-          return (stats.cells_visited + stats.shapes_tested) / count
-        end
-        local small, large = work_each(200), work_each(2000)
-        assert(large < 1.5 * small, ("%g, against %g"):format(large, small))
+        end)
       end)
     end
   end
+
+  it("costs the same each when a second lands on it", function()
+    check_linear(WAVES.capsules, function(world, count)
+      play(world, "walk", count, 1)
+      for i = 1, count do
+        world:add(count + i, CAPSULE, { position = { 0, 0.92, 0 } })
+      end
+      play(world, "walk", 2 * count, 1)
+    end)
+  end)
+
+  it("costs the same each when each steps as it is added", function()
+    check_linear(WAVES.capsules, function(world, count)
+      for i = 1, count do
+        world:remove(i)
+      end
+      for i = 1, count do
+        world:add(i, CAPSULE, { position = { 0, 0.92, 0 } })
+        world:walk(i, 0, FALL, 0)
+      end
+    end)
+  end)
+
+  local function anyone()
+    return true
+  end
+  for name, options in pairs {
+    ["the nearest"] = { range = 5 },
+    ["the first"] = { range = 5, first = true },
+    ["through a function"] = { range = 5, targets = anyone },
+  } do
+    it("costs the same each to detect " .. name, function()
+      local detector = thud.detector(options)
+      check_linear(WAVES.capsules, function(world, count)
+        for i = 1, count do
+          assert.equal(i == 1 and 2 or 1, (world:detect(i, detector)))
+        end
+      end)
+    end)
+  end
+
+  it("costs the same each to ask whether it fits", function()
+    check_linear(WAVES.capsules, function(world, count)
+      for i = 1, count do
+        assert.is_false(world:fits(i))
+      end
+    end)
+  end)
 
   it("spreads no farther than it must", function()
     local world = new_wave(300, WAVES.capsules)
@@ -156,5 +211,72 @@ describe("a wave on one point", function()
       world:walk_many(items, motions)
     end
     assert.same(expected, positions_of(world, 200))
+  end)
+end)
+
+describe("items that share a few points", function()
+  local POINTS =
+    { { 0, 0, 0 }, { 2, 0, 0 }, { 0, 0, 2 }, { 2, 0, 2 }, { 2, 0, 2 + 1e-9 }, { 1e9, 0, 0 } }
+
+  -- The nearest `limit` that `accepts`, by a search of them all.
+  local function expected_within(world, point, limit, accepts)
+    local found, distances = {}, {}
+    for _, item in ipairs((world:items())) do
+      distances[item] = thud.vec3(world:position(item)):distance(point)
+      found[#found + 1] = accepts(item) and item or nil
+    end
+    table.sort(found, function(a, b)
+      return distances[a] < distances[b] or (distances[a] == distances[b] and a < b)
+    end)
+    for i = #found, limit + 1, -1 do
+      found[i] = nil
+    end
+    return found
+  end
+
+  local function change_some(world, random, next_item)
+    local items = world:items()
+    local from, to, action = random:pick(POINTS), random:pick(POINTS), random:integer(1, 4)
+    for _ = 1, action == 1 and 150 or 0 do
+      world:add(next_item(), CAPSULE, { position = random:integer(1, 5) > 1 and to or from })
+    end
+    local share = random:pick { 0.3, 0.9, 1 }
+    for _, item in ipairs(action > 1 and items or {}) do
+      if thud.vec3(world:position(item)) == thud.vec3(from) and random:number() < share then
+        if action == 2 then
+          world:remove(item)
+        else
+          world:set_position(item, to)
+        end
+      end
+    end
+  end
+
+  it("are found as a search of them all finds them", function()
+    local world, random, added = thud.world(), new_random(11), 0
+    local snapshot = world:snapshot()
+    for round = 1, 120 do
+      change_some(world, random, function()
+        added = added + 1
+        return added
+      end)
+      if round % 17 == 0 then
+        world:restore(snapshot)
+      elseif round % 5 == 0 then
+        world:snapshot(snapshot)
+      end
+      for _, point in ipairs { random:pick(POINTS), { 1, 0, 1 } } do
+        local limit, divisor = random:pick { 1, 3, 40 }, random:pick { 1, 7, 100 }
+        local function accepts(item)
+          return item % divisor == 0
+        end
+        local filter = divisor > 1 and accepts or nil
+        local found = world:within(point, math.huge, filter, limit)
+        assert.same(expected_within(world, point, limit, accepts), found)
+        local touching = world:overlap(thud.sphere(point, 0.1))
+        assert.equal(#world:within(point, 0.5), #touching)
+      end
+    end
+    assert.is_true(world:count() > 500)
   end)
 end)

@@ -27,15 +27,16 @@ typedef struct Node {
     NodeId parent; // also links the free nodes
     BlockId first; // the only one of its blocks that may not be full
     uint32_t count;
-    PileId pile;      // the first that it hosts; or with `is_pile`, the one that it lists
+    PileId pile;      // the first that it hosts
     uint8_t occupied; // a bit for each child
-    bool is_split, is_pile;
+    bool is_split;
 } Node;
 
-// See piles.h. Its node has the place of its parent, which is its host, and no children.
+// See piles.h.
 typedef struct Pile {
     Likeness likeness;
-    NodeId node;
+    NodeId host;
+    NodeId root; // of a tree of its own
     PileId next; // of the same host; also links the free piles
 } Pile;
 
@@ -65,6 +66,7 @@ typedef struct Piece {
 typedef struct Filing {
     Slot slot;
     PieceId first_piece;
+    PileId pile; // that `slot` is in
 } Filing;
 
 // What a tree goes by.

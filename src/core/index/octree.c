@@ -58,8 +58,12 @@ static Key key_of_piece(const Forest *forest, const ItemProxy *proxies, Piece pi
 }
 
 ALWAYS_INLINE Key key_of(const Forest *forest, const ItemProxy *proxies, EntryId entry) {
-    return entry & PIECE_ENTRY ? key_of_piece(forest, proxies, *forest_piece(forest, entry))
-                               : key_of_item(forest, &proxies[entry]);
+    if (entry & PIECE_ENTRY)
+        return key_of_piece(forest, proxies, *forest_piece(forest, entry));
+    if (forest->kind == BY_BOUNDS || !forest->filings.items[entry].pile)
+        return key_of_item(forest, &proxies[entry]);
+    Vec3 order = vec3((double)proxy_order(&proxies[entry]), 0, 0);
+    return (Key){{order, order}, order, 0};
 }
 
 // Of a node that holds the entry.
@@ -126,13 +130,15 @@ static void pass_down(Forest *forest, const ItemProxy *proxies, NodeId node_id, 
     thud_forest_list(forest, child_for(forest, node_id, &key, overhang), entry, &key.box);
 }
 
+// Below this, the centres of its children would not be exact.
+static bool is_smallest(const Node *node) {
+    return node->half <= max_of(0x1p-20, vec3_max_abs(node->center) * 0x1p-46);
+}
+
 // A child that is still crowded splits at its next insertion.
 static void split_if_crowded(Forest *forest, const ItemProxy *proxies, NodeId node_id) {
     Node *node = forest_node(forest, node_id);
-    if (node->is_split || node->count <= SPLIT_ABOVE)
-        return;
-    // Below this, the centres of its children would not be exact.
-    if (node->half <= max_of(0x1p-20, vec3_max_abs(node->center) * 0x1p-46))
+    if (node->is_split || node->count <= SPLIT_ABOVE || is_smallest(node))
         return;
     node->is_split = true;
     // From the last entry back, so that a gap is filled with one that has had its turn.
@@ -238,19 +244,30 @@ static void shrink_root(Forest *forest, Octree *tree) {
 static void remove_entry(Forest *forest, Octree *tree, EntryId entry) {
     NodeId node = forest_block_of(forest, *forest_slot(forest, entry))->node;
     thud_forest_unlist(forest, entry);
-    if (forest_node(forest, node)->is_pile && forest_node(forest, node)->count == 0) {
-        NodeId host = forest_node(forest, node)->parent;
-        thud_pile_free(forest, node);
-        node = host;
-    }
     prune_upward(forest, node);
     shrink_root(forest, tree);
+}
+
+static void remove_from_pile(Forest *forest, Octree *tree, ItemId id) {
+    PileId *link = &forest->filings.items[id].pile;
+    Pile *pile = forest_pile(forest, *link);
+    Octree own = {.root = pile->root};
+    remove_entry(forest, &own, id);
+    pile->root = own.root;
+    if (!own.root) {
+        thud_pile_free(forest, *link);
+        prune_upward(forest, pile->host);
+        shrink_root(forest, tree);
+    }
+    *link = 0;
 }
 
 void thud_octree_remove(Forest *forest, Octree *tree, ItemId id) {
     if (id >= forest->filings.count)
         return;
     const Filing *filing = &forest->filings.items[id];
+    if (filing->pile)
+        remove_from_pile(forest, tree, id);
     if (filing->slot)
         remove_entry(forest, tree, id);
     for (; filing->first_piece; tree->piece_count--) {
@@ -275,15 +292,37 @@ ALWAYS_INLINE NodeId node_for(Forest *forest, Octree *tree, const Key *key) {
 }
 
 static bool may_be_piled(const Forest *forest, const Node *node, const ItemProxy *proxy) {
-    return (node->count >= PILE_FROM || node->pile) && node->is_split &&
-           forest->kind == BY_BOUNDS && proxy->instance->shape.kind->family == FAMILY_CONVEX &&
+    if (node->count < PILE_FROM && !node->pile)
+        return false;
+    if (forest->kind == BY_POSITION)
+        return is_smallest(node);
+    return node->is_split && proxy->instance->shape.kind->family == FAMILY_CONVEX &&
            proxy->instance->spine.cuts == 0;
+}
+
+static void list_in_pile(Forest *forest, const ItemProxy *proxies, ItemId id) {
+    Pile *pile = forest_pile(forest, forest->filings.items[id].pile);
+    Key key = key_of(forest, proxies, id);
+    if (forest->kind == BY_POSITION) {
+        Octree own = {.root = pile->root};
+        NodeId node = node_for(forest, &own, &key);
+        pile->root = own.root;
+        thud_forest_list(forest, node, id, &key.box);
+        split_if_crowded(forest, proxies, node);
+        return;
+    }
+    const Node *host = forest_node(forest, pile->host);
+    if (!pile->root)
+        pile->root = thud_forest_add_node(forest, &(Node){host->center, .half = host->half});
+    widen(&forest_node(forest, pile->root)->overhang, overhang_of(forest, &key));
+    thud_forest_list(forest, pile->root, id, &key.box);
 }
 
 // It recurses at most MAX_CUTS deep.
 static Status insert(Forest *forest, Octree *tree, Allocator *allocator, const ItemProxy *proxies,
                      Piece piece) {
-    // Enough to grow the root all the way, and then to make a leaf and split it.
+    // Enough to grow the root all the way, and then to make a leaf and split it. An item that joins
+    // a pile has grown only that pile's root.
     TRY(thud_forest_reserve(forest, allocator, OCTREE_MAX_DEPTH + 10, 10));
     EntryId entry = piece.item;
     if (piece.cuts > 0) {
@@ -293,10 +332,10 @@ static Status insert(Forest *forest, Octree *tree, Allocator *allocator, const I
     Key key = key_of(forest, proxies, entry);
     NodeId node_id = node_for(forest, tree, &key);
     const Node *node = forest_node(forest, node_id);
-    if (may_be_piled(forest, node, &proxies[piece.item])) {
-        TRY(thud_pile_choose(forest, allocator, proxies, piece.item, &node_id));
-        widen(&forest_node(forest, node_id)->overhang, overhang_of(forest, &key));
-        thud_forest_list(forest, node_id, entry, &key.box);
+    if (may_be_piled(forest, node, &proxies[piece.item]))
+        TRY(thud_pile_choose(forest, allocator, proxies, piece.item, node_id));
+    if (forest->filings.items[piece.item].pile) {
+        list_in_pile(forest, proxies, piece.item);
         return STATUS_OK;
     }
     if (forest->kind == BY_POSITION || piece.cuts >= proxies[piece.item].instance->spine.cuts ||
@@ -317,12 +356,10 @@ static Status insert(Forest *forest, Octree *tree, Allocator *allocator, const I
 }
 
 // False, with nothing changed, if the entry needs another node.
-ALWAYS_INLINE bool update_in_place(Forest *forest, Slot slot, const ItemProxy *proxy,
-                                   const Key *key) {
+ALWAYS_INLINE bool update_in_place(Forest *forest, Slot slot, const Key *key) {
     const Node *node = forest_node(forest, forest_block_of(forest, slot)->node);
     bool can_stay = key->half < INFINITY && aabb_contains(node_bounds(node), key->box) &&
-                    is_centered_in(node, key, DRIFT * key->half) && !suits_a_child(node, key) &&
-                    (!node->is_pile || thud_pile_suits(forest, node, proxy));
+                    is_centered_in(node, key, DRIFT * key->half) && !suits_a_child(node, key);
     if (can_stay)
         forest_set_box(forest, slot, key->box);
     return can_stay;
@@ -334,7 +371,7 @@ static bool update_pieces_in_place(Forest *forest, const ItemProxy *proxies, Ite
         return false;
     for (; piece; piece = forest->pieces.items[piece].next) {
         Key key = key_of_piece(forest, proxies, forest->pieces.items[piece]);
-        if (!update_in_place(forest, forest->pieces.items[piece].slot, &proxies[id], &key))
+        if (!update_in_place(forest, forest->pieces.items[piece].slot, &key))
             return false;
     }
     return true;
@@ -357,10 +394,11 @@ Status thud_octree_expect(Forest *forest, Allocator *allocator, size_t count) {
 
 Status thud_octree_file(Forest *forest, Octree *tree, Allocator *allocator,
                         const ItemProxy *proxies, ItemId id) {
-    Slot slot = forest->filings.items[id].slot;
-    if (LIKELY(slot)) {
-        Key key = key_of_item(forest, &proxies[id]);
-        if (LIKELY(update_in_place(forest, slot, &proxies[id], &key)))
+    Filing filing = forest->filings.items[id];
+    if (LIKELY(filing.slot) &&
+        (!filing.pile || thud_pile_suits(forest, filing.pile, &proxies[id]))) {
+        Key key = key_of(forest, proxies, id);
+        if (LIKELY(update_in_place(forest, filing.slot, &key)))
             return STATUS_OK;
     }
     return refile(forest, tree, allocator, proxies, id);
@@ -376,9 +414,6 @@ static bool holds_entry(const Forest *forest, const Octree *tree, const ItemProx
             block->max[axis][slot % BLOCK_SIZE] != (float)vec3_axis(box.max, axis))
             return false;
     const Node *node = forest_node(forest, block->node);
-    if (node->is_pile && !(thud_pile_suits(forest, node, &proxies[entry]) &&
-                           aabb_contains(node_bounds(forest_node(forest, node->parent)), box)))
-        return false;
     return block->entries[slot % BLOCK_SIZE] == entry &&
            (block->node == tree->outside || aabb_contains(node_bounds(node), box));
 }
@@ -386,6 +421,12 @@ static bool holds_entry(const Forest *forest, const Octree *tree, const ItemProx
 bool thud_octree_holds(const Forest *forest, const Octree *tree, const ItemProxy *proxies,
                        ItemId id) {
     Filing filing = id < forest->filings.count ? forest->filings.items[id] : (Filing){0};
+    if (filing.pile) {
+        const Node *host = forest_node(forest, forest_pile(forest, filing.pile)->host);
+        if (!thud_pile_suits(forest, filing.pile, &proxies[id]) ||
+            !aabb_contains(node_bounds(host), key_of_item(forest, &proxies[id]).box))
+            return false;
+    }
     if (filing.slot)
         return !filing.first_piece && holds_entry(forest, tree, proxies, id);
     double share = 0;

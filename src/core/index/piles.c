@@ -3,6 +3,11 @@
 // Beyond this many, finding a host's pile would be slow.
 enum { MOST_PILES = 12 };
 
+static Likeness likeness_in(const Forest *forest, const ItemProxy *proxy) {
+    return forest->kind == BY_BOUNDS ? thud_likeness_of(proxy)
+                                     : (Likeness){.position = proxy->position};
+}
+
 static Status take_pile(Forest *forest, Allocator *allocator, PileId *id) {
     *id = forest->free_pile;
     if (*id) {
@@ -23,7 +28,7 @@ static bool has_lately_listed(const Forest *forest, const Node *host, const Item
     for (unsigned i = 0; host->count > 0 && i < node_first_count(host); i++) {
         if (entries[i] & PIECE_ENTRY)
             continue;
-        Likeness other = thud_likeness_of(&proxies[entries[i]]);
+        Likeness other = likeness_in(forest, &proxies[entries[i]]);
         if (likeness_equal(&other, likeness))
             return true;
     }
@@ -31,40 +36,33 @@ static bool has_lately_listed(const Forest *forest, const Node *host, const Item
 }
 
 Status thud_pile_choose(Forest *forest, Allocator *allocator, const ItemProxy *proxies, ItemId id,
-                        NodeId *node) {
-    Likeness likeness = thud_likeness_of(&proxies[id]);
-    Node *host = forest_node(forest, *node);
+                        NodeId host) {
+    Likeness likeness = likeness_in(forest, &proxies[id]);
+    Node *node = forest_node(forest, host);
+    PileId pile = node->pile;
     int count = 0;
-    for (PileId at = host->pile; at; at = forest_pile(forest, at)->next, count++) {
-        if (likeness_equal(&forest_pile(forest, at)->likeness, &likeness)) {
-            *node = forest_pile(forest, at)->node;
-            return STATUS_OK;
-        }
+    for (; pile && !likeness_equal(&forest_pile(forest, pile)->likeness, &likeness); count++)
+        pile = forest_pile(forest, pile)->next;
+    if (!pile && (likeness.is_character ||
+                  (count < MOST_PILES && has_lately_listed(forest, node, proxies, &likeness)))) {
+        TRY(take_pile(forest, allocator, &pile));
+        *forest_pile(forest, pile) = (Pile){likeness, host, .next = node->pile};
+        node->pile = pile;
     }
-    if (!likeness.is_character &&
-        (count >= MOST_PILES || !has_lately_listed(forest, host, proxies, &likeness)))
-        return STATUS_OK;
-    PileId pile;
-    TRY(take_pile(forest, allocator, &pile));
-    *node = thud_forest_add_node(
-        forest, &(Node){host->center, host->half, .parent = *node, .pile = pile, .is_pile = true});
-    *forest_pile(forest, pile) = (Pile){likeness, *node, host->pile};
-    host->pile = pile;
+    forest->filings.items[id].pile = pile;
     return STATUS_OK;
 }
 
-bool thud_pile_suits(const Forest *forest, const Node *node, const ItemProxy *proxy) {
-    Likeness likeness = thud_likeness_of(proxy);
-    return likeness_equal(&forest_pile(forest, node->pile)->likeness, &likeness);
+bool thud_pile_suits(const Forest *forest, PileId pile, const ItemProxy *proxy) {
+    Likeness likeness = likeness_in(forest, proxy);
+    return likeness_equal(&forest_pile(forest, pile)->likeness, &likeness);
 }
 
-void thud_pile_free(Forest *forest, NodeId node) {
-    PileId id = forest_node(forest, node)->pile;
-    PileId *link = &forest_node(forest, forest_node(forest, node)->parent)->pile;
-    while (*link != id)
+void thud_pile_free(Forest *forest, PileId pile) {
+    PileId *link = &forest_node(forest, forest_pile(forest, pile)->host)->pile;
+    while (*link != pile)
         link = &forest_pile(forest, *link)->next;
-    *link = forest_pile(forest, id)->next;
-    forest_pile(forest, id)->next = forest->free_pile;
-    forest->free_pile = id;
-    thud_forest_free_node(forest, node);
+    *link = forest_pile(forest, pile)->next;
+    forest_pile(forest, pile)->next = forest->free_pile;
+    forest->free_pile = pile;
 }

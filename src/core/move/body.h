@@ -130,10 +130,15 @@ static inline Filter filter_of_scenery(const World *world, const MoverSettings *
                     .skipped_flags = ITEM_CHARACTER};
 }
 
-// The same for a body. In a heap, it leaves out all that the body takes for characters.
+// Whether the items that look like it may be a wave that has yet to take its first step.
+static inline bool body_may_be_in_new_wave(const Body *body) {
+    return body->was_put || body->memory->has_new_neighbour;
+}
+
+// The same as filter_of_scenery, but in a heap it leaves out such a wave too.
 static inline Filter body_scenery(const Body *body) {
     Filter scenery = filter_of_scenery(body->world, body->settings);
-    if (body->is_in_heap && body->was_put)
+    if (body->is_in_heap && body_may_be_in_new_wave(body))
         scenery.newcomer = &body->world->proxies[body->id];
     return scenery;
 }

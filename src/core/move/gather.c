@@ -135,7 +135,7 @@ static bool find_blockers(Body *body, Aabb box, size_t enough, FoundList *list) 
 static bool may_be_heap(const Body *body, const FoundList *near) {
     size_t count = 0;
     for (size_t i = 0; i < near->count; i++)
-        count += body_takes_for_character(body, near->entries[i].id);
+        count += body_may_heap_with(body, near->entries[i].id);
     return count >= HEAP || near->count >= MANY_BLOCKERS;
 }
 

@@ -2,45 +2,67 @@
 
 #include "query/search.h"
 
-// Another is deep in the body if the ball within it reaches the inner half of the body's own.
+// More than fit round a body. Those that were spawned on its point one at a time may all have
+// parted to its very edge.
+enum { RING = 32 };
+
 typedef struct HeapSearch {
-    Search search; // `start` is the body's middle
+    Search search;
     const Body *body;
-    double core;
-    int count;
+    int needed, count;
+    double core; // the inner half of the ball within the body, which is about `search.start`
 } HeapSearch;
 
-// Having one makes the search begin with the nodes at its start, where the others are.
-static bool reaches(const Search *search, const Aabb *box) {
-    double core = ((const HeapSearch *)search)->core;
-    return vec3_distance_squared(aabb_closest_point(*box, search->start), search->start) <=
-           square(2 * core);
+static Status count_one(HeapSearch *heap, bool counts) {
+    heap->count += counts;
+    heap->search.is_done = heap->count == heap->needed;
+    return STATUS_OK;
 }
 
+// Another is deep in the body if the ball within it reaches the core.
 static Status count_if_deep(Search *search, ItemId id) {
     HeapSearch *heap = (HeapSearch *)search;
     const World *world = search->context->world;
-    if (!world_is_convex(world, id) || !body_takes_for_character(heap->body, id))
+    if (!world_is_convex(world, id) || !body_may_heap_with(heap->body, id))
         return STATUS_OK;
     Shape storage;
     const Shape *shape = world_shape(world, id, &storage);
     Vec3 middle = proxy_middle(&world->proxies[id]);
-    heap->count +=
-        vec3_distance(middle, search->start) < heap->core + shape->kind->depth_of(shape, middle);
-    search->is_done = heap->count == HEAP;
-    return STATUS_OK;
+    double reach = heap->core + shape->kind->depth_of(shape, middle);
+    return count_one(heap, vec3_distance(middle, search->start) < reach);
+}
+
+static Status count_if_as_big(Search *search, ItemId id) {
+    HeapSearch *heap = (HeapSearch *)search;
+    const ItemProxy *other = &search->context->world->proxies[id];
+    return count_one(heap, other->flags & ITEM_CHARACTER &&
+                               2 * other->instance->radius > heap->body->instance->radius);
+}
+
+static bool finds_enough(HeapSearch *heap) {
+    // A full search might first go through another heap nearby.
+    heap->count = 0;
+    (void)thud_search_beside(&heap->search, heap->body->id);
+    if (heap->search.is_done)
+        return true;
+    heap->count = 0;
+    (void)thud_search_run(&heap->search, BY_BOUNDS);
+    return heap->search.is_done;
 }
 
 bool thud_is_in_heap(const Body *body) {
     double thickness;
     Vec3 middle = vec3_add(body->position, thud_body_middle(body, &thickness));
     Filter filter = filter_of_blockers(body->world, body->id);
-    HeapSearch heap = {{body->context, &filter, .is_cast = true,
-                        .bounds = aabb_around(middle, vec3_splat(thickness / 2)), .start = middle,
-                        .reaches = reaches, .visit = count_if_deep},
-                       body,
-                       thickness / 2,
-                       0};
-    (void)thud_search_run(&heap.search, BY_BOUNDS);
-    return heap.count == HEAP;
+    HeapSearch heap = {
+        {body->context, &filter, .is_cast = true, .start = middle}, body, .core = thickness / 2};
+    heap.search.bounds = aabb_pad(aabb_around(middle, vec3_splat(heap.core)));
+    heap.search.visit = count_if_deep;
+    heap.needed = HEAP;
+    if (finds_enough(&heap))
+        return true;
+    heap.search.bounds = aabb_expand(body_bounds(body), 1.5 * body->skin);
+    heap.search.visit = count_if_as_big;
+    heap.needed = RING;
+    return body->was_put && finds_enough(&heap);
 }

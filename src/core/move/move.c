@@ -8,7 +8,7 @@
 
 Status thud_move_prepare(World *world, size_t count) {
     TRY(thud_move_scratch_create(&world->context));
-    return thud_characters_prepare(world, count);
+    return thud_characters_prepare(world, count, NO_ITEM);
 }
 
 Status thud_move_compute(QueryContext *context, Mover mover, ItemId id, Vec3 motion, Step *step) {
@@ -20,7 +20,8 @@ Status thud_move_compute(QueryContext *context, Mover mover, ItemId id, Vec3 mot
 }
 
 Status thud_world_step(World *world, Mover mover, ItemId id, Vec3 motion, MoveResult *result) {
-    TRY(thud_move_prepare(world, 1));
+    TRY(thud_move_scratch_create(&world->context));
+    TRY(thud_characters_prepare(world, 1, id));
     move_enlist(world, id);
     QueryContext *context = move_context(world, id);
     Step step;

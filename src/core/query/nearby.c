@@ -18,13 +18,27 @@ static bool reaches(const Search *search, const Aabb *box) {
            thud_cone_may_meet(&nearby->cone, search->start, box);
 }
 
+static bool wants(const Search *search, Vec3 point, double order) {
+    const Nearby *nearby = (const Nearby *)search;
+    double distance = sqrt(vec3_length_squared(vec3_sub(point, search->start)));
+    if (distance > nearby->radius || (distance == nearby->radius && order > nearby->last_order))
+        return false;
+    if (nearby->cells &&
+        !cell_range_holds(nearby->cells, &search->context->world->indexes.grid, point))
+        return false;
+    return nearby->cone.cosine <= -1 ||
+           thud_cone_may_meet(&nearby->cone, search->start, &(Aabb){point, point});
+}
+
 // Keeps the nearest `limit`, and from then on looks no farther than the last of them.
 static Status keep_nearest(Nearby *nearby) {
     QueryContext *context = nearby->search.context;
     TRY(thud_found_sort(context, nearby->first));
     if (found_count(context) - nearby->first >= nearby->limit) {
         found_truncate(context, nearby->first + nearby->limit);
-        nearby->radius = found_at(context, found_count(context) - 1)->distance;
+        const Found *last = found_at(context, found_count(context) - 1);
+        nearby->radius = last->distance;
+        nearby->last_order = found_rank(context->world, last->id);
     }
     return STATUS_OK;
 }
@@ -68,7 +82,8 @@ void thud_nearby_begin(Nearby *nearby, QueryContext *context, const Filter *filt
                               .bounds = thud_cone_bounds(&nearby->cone, center, radius),
                               .start = center,
                               .reaches = reaches,
-                              .visit = visit};
+                              .visit = visit,
+                              .wants = wants};
     nearby->radius = radius;
     nearby->subject = NO_ITEM;
     nearby->cells = NULL;
@@ -156,6 +171,7 @@ Status thud_nearby_gather(Nearby *nearby, size_t limit) {
         return STATUS_OK;
     nearby->first = found_count(context);
     nearby->limit = limit;
+    nearby->last_order = INFINITY;
     if (nearby->cells) {
         Aabb cells = aabb_pad(thud_cell_range_bounds(nearby->cells, &context->world->indexes.grid));
         nearby->search.bounds = aabb_intersection(nearby->search.bounds, cells);

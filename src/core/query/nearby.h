@@ -15,6 +15,7 @@ enum { WIDEST_WINDOW = 128, MOST_CROWDED_WINDOW = 384 };
 typedef struct Nearby {
     Search search; // `start` is the centre
     double radius;
+    double last_order; // of adding, that is still wanted at the very radius
     Cone cone;
     ItemId subject;         // is left out
     const CellRange *cells; // or NULL

@@ -8,6 +8,7 @@ typedef struct RegionSearch {
     Search search;
     const Region *region; // with no `meets`, its bounds are enough
     ItemId subject;       // is left out
+    bool stops_at_first;
 } RegionSearch;
 
 static bool region_reaches(const Search *search, const Aabb *box) {
@@ -28,6 +29,7 @@ static Status visit(Search *search, ItemId id) {
         if (!region->meets(region->data, world_shape(context->world, id, &storage)))
             return STATUS_OK;
     }
+    search->is_done = overlap->stops_at_first;
     return found_add(context, found_in_order(context->world, id));
 }
 
@@ -39,7 +41,7 @@ ALWAYS_INLINE RegionSearch region_search(const Region *region, const Filter *fil
                            .visit = visit,
                            .spine = region->spine},
                           region,
-                          subject};
+                          .subject = subject};
 }
 
 static Status list_found(QueryContext *context, Search *search, FoundList *list) {
@@ -50,8 +52,8 @@ static Status list_found(QueryContext *context, Search *search, FoundList *list)
 }
 
 static Status list_region(QueryContext *context, const Region *region, const Filter *filter,
-                          bool is_cast, ItemId subject, FoundList *list) {
-    RegionSearch overlap = region_search(region, filter, subject);
+                          bool is_cast, FoundList *list) {
+    RegionSearch overlap = region_search(region, filter, NO_ITEM);
     overlap.search.is_cast = is_cast;
     return list_found(context, &overlap.search, list);
 }
@@ -83,12 +85,12 @@ Status thud_query_items(QueryContext *context, const Filter *filter, FoundList *
 
 Status thud_query_obstacles(QueryContext *context, Aabb box, const Filter *filter,
                             FoundList *list) {
-    return list_region(context, &(Region){.bounds = box}, filter, true, NO_ITEM, list);
+    return list_region(context, &(Region){.bounds = box}, filter, true, list);
 }
 
 Status thud_query_overlap_region(QueryContext *context, const Region *region, const Filter *filter,
                                  FoundList *list) {
-    return list_region(context, region, filter, false, NO_ITEM, list);
+    return list_region(context, region, filter, false, list);
 }
 
 static bool shape_meets(const void *data, const Shape *other) {
@@ -169,7 +171,9 @@ Status thud_query_fits(QueryContext *context, ItemId id, const Shape *shape, boo
     region.meets = shape_penetrates;
     Filter blockers = filter_of_blockers(context->world, id);
     FoundList list;
-    TRY(list_region(context, &region, &blockers, true, id, &list));
+    RegionSearch overlap = region_search(&region, &blockers, id);
+    overlap.search.is_cast = overlap.stops_at_first = true;
+    TRY(list_found(context, &overlap.search, &list));
     *fits = list.count == 0;
     return STATUS_OK;
 }

@@ -87,11 +87,35 @@ static Status consider_node(Search *search, const Forest *forest, const Node *no
     return STATUS_OK;
 }
 
+// For a node of a pile on one point. It comes to the first added first.
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than OCTREE_MAX_DEPTH
+static Status consider_in_order(Search *search, const Forest *forest, const Node *node,
+                                Vec3 point) {
+    if (!search->wants(search, point, node->center.x - node->half))
+        return STATUS_OK;
+    search->context->counters.cells_visited++;
+    const ItemProxy *proxies = search->context->world->proxies;
+    unsigned count = node_first_count(node);
+    for (BlockId at = node->first; at; at = forest->blocks.items[at].next, count = BLOCK_SIZE) {
+        const EntryId *ids = forest->blocks.items[at].entries;
+        for (unsigned i = 0; i < count; i++)
+            TRY(consider(search, BY_POSITION, &proxies[ids[i]], ids[i]));
+    }
+    for (unsigned side = 0x55; side <= 0xAA; side *= 2)
+        for (unsigned left = node->occupied & side; left; left &= left - 1)
+            TRY(consider_in_order(search, forest,
+                                  forest_node(forest, node->children[lowest_bit(left)]), point));
+    return STATUS_OK;
+}
+
 static Status consider_piles(Search *search, const Forest *forest, const Node *host) {
     for (PileId id = host->pile; id; id = forest_pile(forest, id)->next) {
-        const Pile *pile = forest_pile(forest, id);
-        if (!(search->is_cast && filter_passes_through_all(search->filter, &pile->likeness)))
-            TRY(consider_node(search, forest, forest_node(forest, pile->node)));
+        const Likeness *likeness = &forest_pile(forest, id)->likeness;
+        const Node *root = forest_node(forest, forest_pile(forest, id)->root);
+        if (forest->kind == BY_POSITION)
+            TRY(consider_in_order(search, forest, root, likeness->position));
+        else if (!(search->is_cast && filter_passes_through_all(search->filter, likeness)))
+            TRY(consider_node(search, forest, root));
     }
     return STATUS_OK;
 }
@@ -216,6 +240,27 @@ Status thud_search_run(Search *search, TreeKind kind) {
         const IdArray *members = &world->layers[lowest_bit(left)].members;
         for (size_t i = 0; i < members->count; i++)
             TRY(consider(search, kind, &world->proxies[members->items[i]], members->items[i]));
+    }
+    return STATUS_OK;
+}
+
+Status thud_search_beside(Search *search, ItemId id) {
+    enum { MOST_BLOCKS = 8 };
+    const World *world = search->context->world;
+    const Forest *forest = &world->indexes.forests[BY_BOUNDS];
+    int layer = world->proxies[id].layer;
+    if (!((search->filter->layers & world->indexed_layers) >> layer & 1) ||
+        !usable_tree(search->context, layer, BY_BOUNDS))
+        return STATUS_OK;
+    BlockId at = forest->filings.items[id].slot / BLOCK_SIZE;
+    for (int blocks = 0; at && blocks < MOST_BLOCKS && !search->is_done; blocks++) {
+        const Block *block = &forest->blocks.items[at];
+        const Node *node = forest_node(forest, block->node);
+        for (unsigned i = 0; i < (at == node->first ? node_first_count(node) : BLOCK_SIZE); i++)
+            if (!(block->entries[i] & PIECE_ENTRY))
+                TRY(consider(search, BY_BOUNDS, &world->proxies[block->entries[i]],
+                             block->entries[i]));
+        at = block->next;
     }
     return STATUS_OK;
 }

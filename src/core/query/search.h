@@ -17,6 +17,8 @@ typedef struct Search {
     Vec3 start;
     bool (*reaches)(const struct Search *search, const Aabb *box); // finer than `bounds`, or NULL
     Status (*visit)(struct Search *search, ItemId id);
+    // By position: whether an item at `point` that was added no sooner than `order` may be wanted.
+    bool (*wants)(const struct Search *search, Vec3 point, double order);
     bool is_done;
     const Spine *spine;          // of a long, thin shape that `bounds` holds; or NULL
     const GridItems *grid_items; // if they have been found already; or NULL
@@ -24,6 +26,10 @@ typedef struct Search {
 
 // Fails only if a visit does. The filter's layers have been prepared: see index/update.h.
 Status thud_search_run(Search *search, TreeKind kind);
+
+// Visits only some of the items that a search by bounds would: those of a few dozen that the tree
+// lists next to this one. In a crowded place, they are the likeliest to be near it.
+Status thud_search_beside(Search *search, ItemId id);
 
 // A search's `spine` for an item's shape, which it builds in `storage`.
 ALWAYS_INLINE const Spine *search_spine(const ItemProxy *proxy, Spine *storage) {

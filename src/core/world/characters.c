@@ -189,7 +189,36 @@ static Aabb swept_bounds(const World *world, const Movement *movement) {
                       aabb_translate(extent, proxy->position));
 }
 
-static Status deliver(World *world, ItemId id) {
+// The last few boxes in which characters have been told of a new item. Telling them again would
+// change nothing, so a wave that lands on a heap need not each visit all of it.
+enum { RECENT_ARRIVALS = 8 };
+
+typedef struct Arrivals {
+    Aabb boxes[RECENT_ARRIVALS];
+    uint8_t layers[RECENT_ARRIVALS];
+    size_t count;
+} Arrivals;
+
+// False if that has been done. Otherwise it may widen the box, to cover more of a wave.
+static bool note_arrival(Arrivals *arrivals, const ItemProxy *proxy, Aabb *box) {
+    for (size_t i = 0; i < smaller(arrivals->count, RECENT_ARRIVALS); i++) {
+        Aabb *told = &arrivals->boxes[i];
+        if (arrivals->layers[i] != proxy->layer || !aabb_overlaps(*told, *box))
+            continue;
+        if (aabb_contains(*told, *box))
+            return false;
+        Aabb both = aabb_merge(*told, *box);
+        if (vec3_max_abs(vec3_sub(both.max, both.min)) < 3 * proxy->instance->full_width) {
+            *told = *box = both;
+            return true;
+        }
+    }
+    arrivals->layers[arrivals->count % RECENT_ARRIVALS] = proxy->layer;
+    arrivals->boxes[arrivals->count++ % RECENT_ARRIVALS] = *box;
+    return true;
+}
+
+static Status deliver(World *world, ItemId id, Arrivals *arrivals) {
     PendingMovement *pending = pending_of(world, id);
     Movement *movement = &pending->movement;
     if (world->proxies[id].flags & ITEM_SENSOR)
@@ -200,6 +229,9 @@ static Status deliver(World *world, ItemId id) {
     CharacterSearch affected = {.item = id, .notify = notify_of_movement};
     affected.changed =
         pending->is_new ? proxy_bounds(&world->proxies[id]) : swept_bounds(world, movement);
+    if (pending->is_new && !pending->is_replaced &&
+        !note_arrival(arrivals, &world->proxies[id], &affected.changed))
+        return STATUS_OK;
     // Whoever stood on its old shape may be far below the new one.
     if (pending->is_replaced)
         affected.changed = aabb_merge(
@@ -208,7 +240,22 @@ static Status deliver(World *world, ItemId id) {
     return notify_characters(world, &affected);
 }
 
-Status thud_characters_prepare(World *world, size_t count) {
+// A new item that is about to be a character is no news. It stays listed until nothing can fail.
+static Status deliver_all(World *world, ItemId stepping) {
+    Arrivals arrivals = {.count = 0};
+    for (ItemId id = world->characters.first_moved, next; id; id = next) {
+        next = pending_of(world, id)->next;
+        if (id == stepping && pending_of(world, id)->is_new)
+            continue;
+        TRY(deliver(world, id, &arrivals));
+        unlist_movement(world, id);
+    }
+    if (world->characters.first_moved)
+        unlist_movement(world, stepping);
+    return STATUS_OK;
+}
+
+Status thud_characters_prepare(World *world, size_t count, ItemId stepping) {
     Characters *characters = &world->characters;
     if (!characters->records)
         characters->records = thud_memory_allocate(&world->allocator, world->id_capacity,
@@ -217,11 +264,7 @@ Status thud_characters_prepare(World *world, size_t count) {
     if (!characters->records || !array_reserve(&world->allocator, &characters->members, most))
         return STATUS_NO_MEMORY;
     TRY(thud_trail_reserve(world, count));
-    while (characters->first_moved) {
-        TRY(deliver(world, characters->first_moved));
-        unlist_movement(world, characters->first_moved);
-    }
-    return STATUS_OK;
+    return characters->first_moved ? deliver_all(world, stepping) : STATUS_OK;
 }
 
 static void cover_settings(World *world, ItemId id) {
@@ -241,7 +284,8 @@ void thud_character_enlist(World *world, ItemId id) {
     world->proxies[id].flags |= ITEM_CHARACTER;
     *world_edit_character(world, id) = (Character){.member = (uint32_t)characters->members.count};
     characters->members.items[characters->members.count++] = id;
-    world_note_change(world, id);
+    // It is filed anew, since a crowded node keeps its characters in a pile.
+    thud_indexes_leave_layer(&world->indexes, world->proxies[id].layer, id);
     cover_settings(world, id);
 }
 

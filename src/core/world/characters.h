@@ -46,7 +46,8 @@ static inline Pose world_pose(const World *world, ItemId id) {
 }
 
 // Makes room for `count` more characters, and delivers the notices. Call it before each step.
-Status thud_characters_prepare(World *world, size_t count);
+// `stepping` is an item that is sure to be enlisted next, or NO_ITEM.
+Status thud_characters_prepare(World *world, size_t count, ItemId stepping);
 
 // Makes an item a character, in the room that thud_characters_prepare made.
 void thud_character_enlist(World *world, ItemId id);
