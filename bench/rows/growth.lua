@@ -102,6 +102,25 @@ end
 
 ---@param count integer
 ---@return bench.Side
+local function watch_on_a_point(count)
+  local detector = thud.detector { range = 5 }
+  return first_use(function()
+    local bodies = new_bodies(count, BALL, on_one_point)
+    for i = 1, count do
+      bodies.world:watch(i, detector)
+    end
+    return bodies
+  end, function(bodies)
+    local spotted = 0
+    for _ in bodies.world:events() do
+      spotted = spotted + 1
+    end
+    measure.agree(spotted == count, "%d of %d have spotted another", spotted, count)
+  end)
+end
+
+---@param count integer
+---@return bench.Side
 local function ten_watchers_of(count)
   local world = new_bodies(count, BALL, on_square(count * AREA_EACH)).world
   local detector = thud.detector { range = 8 }
@@ -254,6 +273,8 @@ end
 
 return {
   row("growth-walk", "first walk of %s capsules on one point", walk_from_a_point, 10, 100),
+  row("growth-wave", "first walk of %s capsules on one point", walk_from_a_point, 500, 5000),
+  row("growth-watch", "first events of %s watchers on one point", watch_on_a_point, 500, 5000),
   row("growth-detect", "detect_many of %s items on one point", detect_on_a_point, 500, 5000),
   row("growth-events", "events(10) among %s watchers", ten_watchers_of, 1000, 100000, 1.5),
   row("growth-walls", "pairs of units and %s diagonal walls", pairs_with_walls, 1000, 10000),

@@ -115,9 +115,12 @@ static Status read_lists(Nearby *nearby, GridLists lists) {
         double squared = vec3_length_squared(offset);
         close += (squared <= reach) & (cone_holds(&nearby->cone, offset, squared) | eyes_differ);
     }
-    for (size_t i = 0; i < close; i++)
-        if (filter_admits(filter, &proxies[ids[i]], ids[i]))
-            TRY(consider(nearby, ids[i]));
+    for (size_t i = 0; i < close; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): likewise
+        ItemId id = ids[i];
+        if (filter_admits(filter, &proxies[id], id))
+            TRY(consider(nearby, id));
+    }
     return STATUS_OK;
 }
 
