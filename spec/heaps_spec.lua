@@ -162,6 +162,26 @@ describe("a wave on one point", function()
     end
   end
 
+  it("of boxes near a point scatters, on a floor of tiles that are its copies", function()
+    local world, random = thud.world(), new_random(7)
+    for i = 0, 30 * 30 - 1 do
+      world:add(-i, BOX, { position = { i % 30 * 0.8 - 12, -0.9, math.floor(i / 30) * 0.8 - 12 } })
+    end
+    for i = 1, 80 do
+      world:add(i, BOX, { position = { random:number(0, 0.5), 0.9, random:number(0, 0.5) } })
+    end
+    local before = positions_of(world, 80)
+    play(world, "walk", 80, 1)
+    for i, position in ipairs(positions_of(world, 80)) do
+      assert(thud.vec3(position):distance(before[i]) < 0.82, "it was pushed out as from a wall")
+    end
+    play(world, "walk", 80, 150)
+    for i, position in ipairs(positions_of(world, 80)) do
+      assert.is_true(world:fits(i))
+      assert(math.abs(position[2] - 0.91) < 1e-3)
+    end
+  end)
+
   it("is found whole by other queries", function()
     local world = new_wave(200, WAVES.capsules)
     play(world, "follow", 100, 1)

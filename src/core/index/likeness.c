@@ -25,6 +25,26 @@ bool thud_looks_like(const ItemProxy *newcomer, const ItemProxy *other) {
             is_twin(newcomer, other->instance->shape.kind, other->position));
 }
 
+// However the two are turned.
+static bool are_copies(const Shape *a, const Shape *b) {
+    if (a->kind->family != FAMILY_CONVEX || b->kind->family != FAMILY_CONVEX ||
+        a->geometry != b->geometry || a->radius != b->radius || !vec3_equal(a->scale, b->scale))
+        return false;
+    return a->geometry ||
+           vec3_distance(a->rest_extent, b->rest_extent) <= 1e-6 * vec3_max_abs(a->rest_extent);
+}
+
+bool thud_may_share_wave(const ItemProxy *newcomer, const ItemProxy *other) {
+    if (thud_looks_like(newcomer, other))
+        return true;
+    const ShapeInstance *own = newcomer->instance;
+    Vec3 gap = vec3_abs(vec3_sub(vec3_add(other->position, other->instance->middle),
+                                 vec3_add(newcomer->position, own->middle)));
+    Vec3 reach = vec3_scale(vec3_sub(own->extent.max, own->extent.min), 0.9);
+    return gap.x < reach.x && gap.y < reach.y && gap.z < reach.z &&
+           are_copies(&own->shape, &other->instance->shape);
+}
+
 Likeness thud_likeness_of(const ItemProxy *proxy) {
     if (proxy->flags & ITEM_CHARACTER)
         return (Likeness){.is_character = true};

@@ -9,6 +9,10 @@
 // place.
 bool thud_looks_like(const ItemProxy *newcomer, const ItemProxy *other);
 
+// In a heap, the wave may also have been spawned near a point. So there, its copies that it
+// overlaps count too. Those that it only touches may be the tiles of a floor or a wall.
+bool thud_may_share_wave(const ItemProxy *newcomer, const ItemProxy *other);
+
 // All characters have the same one, which is zero but for its flag.
 typedef struct Likeness {
     bool is_character;

@@ -19,7 +19,7 @@ typedef struct Filter {
     bool skips_scenery;
     LayerMask scenery_layers;
     uint8_t skipped_flags; // rays, sweeps and sight pass through items with any of these ItemFlags
-    const ItemProxy *newcomer; // leaves out the items that look like it; or NULL
+    const ItemProxy *newcomer; // leaves out the items that may share its wave; or NULL
     FilterTest *test; // or NULL; runs at most once an item, after the candidates are gathered
     void *data;
 } Filter;
