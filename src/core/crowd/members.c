@@ -131,7 +131,7 @@ Status thud_crowd_add(World *world, Crowd *crowd, ItemId id, AgentSettings setti
     ASSERT(world_is_convex(world, id) && !thud_crowd_of(world, id));
     CrowdState *state = &crowd->state;
     TRY(reserve_member(world, id));
-    TRY(thud_move_prepare(world, 1));
+    TRY(thud_move_prepare(world, 1, NO_ITEM));
     Agent agent = {id, .settings = settings, .position = world->proxies[id].position};
     if (!array_push(crowd->shared.allocator, &state->agents, agent))
         return STATUS_NO_MEMORY;

@@ -69,7 +69,7 @@ Status thud_crowd_update(World *world, Crowd *crowd, double dt) {
     if (dt < SHORTEST_STEP || state->agents.count == 0)
         return STATUS_OK;
     TRY(thud_crowd_reserve_scratch(crowd));
-    TRY(thud_move_prepare(world, state->agents.count));
+    TRY(thud_move_prepare(world, state->agents.count, NO_ITEM));
     size_t avoided = thud_world_count_in(world, crowd->options.avoid);
     if (!array_reserve(crowd->shared.allocator, &state->sighted, avoided))
         return STATUS_NO_MEMORY;

@@ -14,13 +14,20 @@ typedef struct Listed {
 typedef struct GridLists {
     Listed *queue; // has room for one more than the cells, and one more than the items
     size_t queued;
+    size_t cell_count; // that were read
     size_t item_count; // in all the lists, with those of other cells that share a bucket
     size_t strays;
 } GridLists;
 
-ALWAYS_INLINE GridLists grid_lists_of(const Grid *grid, const ItemProxy *proxies, Window window,
-                                      Listed *queue) {
-    GridLists lists = {queue, 0, 0, 0};
+// False if the window has too many cells or items, for which the octrees do better.
+ALWAYS_INLINE bool grid_lists_find(const Grid *grid, const ItemProxy *proxies, Window window,
+                                   double most_cells, size_t most_items, Listed *queue,
+                                   GridLists *found) {
+    GridLists lists = *found = (GridLists){.queue = queue};
+    double size = window_size(&window);
+    if (size == 0 || size > most_cells)
+        return size == 0;
+    lists.cell_count = (size_t)size;
     // A copy, which the stores below cannot alias.
     const Grid hash = {.buckets = grid->buckets, .bucket_count = grid->bucket_count};
     for (int64_t k = window.low.at[2]; k <= window.high.at[2]; k++) {
@@ -36,7 +43,8 @@ ALWAYS_INLINE GridLists grid_lists_of(const Grid *grid, const ItemProxy *proxies
             }
         }
     }
-    return lists;
+    *found = lists;
+    return lists.item_count <= most_items;
 }
 
 // Call it with each `turn` below `item_count`, in order. It gives an item, and says whether that is

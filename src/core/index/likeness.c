@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "world/shape_instance.h"
+#include "index/octree.h"
 
 static bool is_round(const ItemProxy *proxy) {
     const Shape *shape = &proxy->instance->shape;
@@ -38,8 +38,7 @@ bool thud_may_share_wave(const ItemProxy *newcomer, const ItemProxy *other) {
     if (thud_looks_like(newcomer, other))
         return true;
     const ShapeInstance *own = newcomer->instance;
-    Vec3 gap = vec3_abs(vec3_sub(vec3_add(other->position, other->instance->middle),
-                                 vec3_add(newcomer->position, own->middle)));
+    Vec3 gap = vec3_abs(vec3_sub(proxy_middle(other), proxy_middle(newcomer)));
     Vec3 reach = vec3_scale(vec3_sub(own->extent.max, own->extent.min), 0.9);
     return gap.x < reach.x && gap.y < reach.y && gap.z < reach.z &&
            are_copies(&own->shape, &other->instance->shape);

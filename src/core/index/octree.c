@@ -413,9 +413,9 @@ static bool holds_entry(const Forest *forest, const Octree *tree, const ItemProx
         if (block->min[axis][slot % BLOCK_SIZE] != (float)vec3_axis(box.min, axis) ||
             block->max[axis][slot % BLOCK_SIZE] != (float)vec3_axis(box.max, axis))
             return false;
-    const Node *node = forest_node(forest, block->node);
     return block->entries[slot % BLOCK_SIZE] == entry &&
-           (block->node == tree->outside || aabb_contains(node_bounds(node), box));
+           (block->node == tree->outside ||
+            aabb_contains(node_bounds(forest_node(forest, block->node)), box));
 }
 
 bool thud_octree_holds(const Forest *forest, const Octree *tree, const ItemProxy *proxies,

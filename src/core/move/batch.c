@@ -149,7 +149,7 @@ Status thud_world_step_many(World *world, Mover mover, const ItemId *ids, const 
     Round round = {mover, ids, motions, .batch = NULL};
     size_t portion = mover == MOVER_FOLLOW ? RAY_BATCH : WALK_PORTION;
     size_t longest = longest_round(world, motions->count, portion);
-    TRY(thud_move_prepare(world, motions->count));
+    TRY(thud_move_prepare(world, motions->count, NO_ITEM));
     TRY(reserve(world, longest, &round.batch));
     for (int pause = 0; *done < motions->count;) {
         round.first = *done;

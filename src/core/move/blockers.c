@@ -16,12 +16,10 @@ static bool find_lists(QueryContext *context, Aabb box, Listed *queue, GridLists
     Aabb extent = world->characters.extent;
     Aabb positions = {vec3_sub(box.min, extent.max), vec3_sub(box.max, extent.min)};
     Window window = grid_window(grid, aabb_pad(aabb_expand(positions, grid->margin)));
-    double size = window_size(&window);
-    if (size == 0 || size > MOST_CELLS)
-        return false;
-    context->counters.cells_visited += (size_t)size;
-    *lists = grid_lists_of(grid, world->proxies, window, queue);
-    return lists->item_count <= MOST_ITEMS;
+    bool is_few =
+        grid_lists_find(grid, world->proxies, window, MOST_CELLS, MOST_ITEMS, queue, lists);
+    context->counters.cells_visited += lists->cell_count;
+    return is_few;
 }
 
 static Status add_from_grid(QueryContext *context, GridLists lists, Aabb box,
@@ -90,7 +88,7 @@ Status thud_list_blocking_characters(QueryContext *context, ItemId id, Aabb box,
     Listed queue[MOST_ITEMS + 1];
     GridLists lists;
     found_begin(context);
-    TRY(find_lists(context, box, queue, &lists)
+    TRY(filter.layers & world->indexed_layers && find_lists(context, box, queue, &lists)
             ? add_from_grid(context, lists, box, &filter)
             : add_from_trees(context, box, &filter, enough, ITEM_CHARACTER));
     return thud_filter_finish_list(context, &filter, list);

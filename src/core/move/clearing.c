@@ -17,6 +17,9 @@ enum { MAX_PIECES = 1024, MAX_SURVEYS = 3 };
 // The first is the follower's own place, and the second is ahead of it.
 enum { CENTERS = 2 };
 
+// How far ahead, as a share of the margin.
+#define LEAD 0.75
+
 typedef struct Survey {
     PieceVisitor visitor;
     Vec3 up, foot;
@@ -176,7 +179,7 @@ static bool survey_box(QueryContext *context, const MoverSettings *settings, Sur
 }
 
 // Curved ground soon leaves the plane underfoot. It stays near the plane at the middle of the
-// clearing for twice as long, so that is taken if it passes near the foot.
+// clearing for longer, so that is taken if it passes near the foot.
 static void take_plane_ahead(QueryContext *context, const MoverSettings *settings, Survey *survey,
                              Vec3 ahead) {
     Vec3 up = survey->up;
@@ -204,8 +207,8 @@ static void set_out(Survey *survey, Envelope envelope, Vec3 heading, double marg
     survey->lowest_roof = envelope.height;
     survey->roof =
         1.01 * (survey->highest_floor + envelope.height + 2 * envelope.radius * steepness);
-    survey->centers[1] = vec3_scale(heading, 0.75 * margin);
-    survey->radii[0] = radius - 0.75 * margin;
+    survey->centers[1] = vec3_scale(heading, LEAD * margin);
+    survey->radii[0] = radius - LEAD * margin;
     survey->radii[1] = radius;
 
     Vec3 center = vec3_add(survey->foot, survey->centers[1]);
@@ -231,10 +234,11 @@ bool thud_clearing_survey(QueryContext *context, ItemId id, Vec3 level, FollowPl
     Envelope envelope = envelope_of(world, id);
     double length = vec3_length(level), size = max_of(envelope.height, 2 * envelope.radius);
     double margin = clamp(8 * length, max_of(2 * envelope.radius, size / 2), 4 * size);
+    Vec3 heading = vec3_normalize(level);
     bool is_surveyed = false;
-    take_plane_ahead(context, settings, &survey, vec3_scale(vec3_normalize(level), 0.75 * margin));
+    take_plane_ahead(context, settings, &survey, vec3_scale(heading, LEAD * margin));
     for (int i = 0; i < MAX_SURVEYS && !is_surveyed && length <= margin; i++) {
-        set_out(&survey, envelope, vec3_normalize(level), margin);
+        set_out(&survey, envelope, heading, margin);
         is_surveyed = survey_box(context, settings, &survey);
         margin /= 3;
     }

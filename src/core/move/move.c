@@ -6,9 +6,9 @@
 #include "move/walk.h"
 #include "world/verify.h"
 
-Status thud_move_prepare(World *world, size_t count) {
+Status thud_move_prepare(World *world, size_t count, ItemId stepping) {
     TRY(thud_move_scratch_create(&world->context));
-    return thud_characters_prepare(world, count, NO_ITEM);
+    return thud_characters_prepare(world, count, stepping);
 }
 
 Status thud_move_compute(QueryContext *context, Mover mover, ItemId id, Vec3 motion, Step *step) {
@@ -20,8 +20,7 @@ Status thud_move_compute(QueryContext *context, Mover mover, ItemId id, Vec3 mot
 }
 
 Status thud_world_step(World *world, Mover mover, ItemId id, Vec3 motion, MoveResult *result) {
-    TRY(thud_move_scratch_create(&world->context));
-    TRY(thud_characters_prepare(world, 1, id));
+    TRY(thud_move_prepare(world, 1, id));
     move_enlist(world, id);
     QueryContext *context = move_context(world, id);
     Step step;

@@ -50,7 +50,8 @@ typedef struct Step {
 } Step;
 
 // Comes before the steps of `count` items: makes room for them, and delivers the notices.
-Status thud_move_prepare(World *world, size_t count);
+// `stepping` is as for thud_characters_prepare.
+Status thud_move_prepare(World *world, size_t count, ItemId stepping);
 
 // Makes the item a character, if it is not one yet, in the room that thud_move_prepare made.
 static inline void move_enlist(World *world, ItemId id) {

@@ -26,12 +26,9 @@ void thud_grid_items_find(const World *world, LayerMask layers, const Aabb *box,
     double farthest = max_of(vec3_max_abs(box->min), vec3_max_abs(box->max));
     reach += grid->margin + 1e-14 * (farthest + reach + grid->margin);
     Window window = grid_window(grid, aabb_expand(*box, reach));
-    double size = window_size(&window);
-    if (size == 0 || size > MOST_CELLS)
-        return;
     Listed queue[MOST_GRID_ITEMS + 1];
-    GridLists lists = grid_lists_of(grid, world->proxies, window, queue);
-    if (lists.item_count > MOST_GRID_ITEMS)
+    GridLists lists;
+    if (!grid_lists_find(grid, world->proxies, window, MOST_CELLS, MOST_GRID_ITEMS, queue, &lists))
         return;
     size_t count = 0;
     for (size_t i = 0; i < lists.item_count; i++) {
@@ -43,5 +40,5 @@ void thud_grid_items_find(const World *world, LayerMask layers, const Aabb *box,
     }
     found->layers = small;
     found->count = count;
-    found->cells_read = (size_t)size;
+    found->cells_read = lists.cell_count;
 }

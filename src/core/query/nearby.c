@@ -124,12 +124,19 @@ static Status read_lists(Nearby *nearby, GridLists lists) {
     return STATUS_OK;
 }
 
-Status thud_nearby_read_cell(Nearby *nearby, Cell cell) {
-    const World *world = nearby->search.context->world;
+static bool find_lists(QueryContext *context, Window window, Listed *queue, GridLists *lists) {
+    const World *world = context->world;
+    bool is_few = grid_lists_find(&world->indexes.grid, world->proxies, window, WIDEST_WINDOW,
+                                  MOST_CROWDED_WINDOW, queue, lists);
+    context->counters.cells_visited += lists->cell_count;
+    return is_few;
+}
+
+Status thud_nearby_read_cell(Nearby *nearby, Cell cell, bool *is_read) {
     Listed queue[MOST_CROWDED_WINDOW + 1];
-    nearby->search.context->counters.cells_visited++;
-    return read_lists(
-        nearby, grid_lists_of(&world->indexes.grid, world->proxies, (Window){cell, cell}, queue));
+    GridLists lists;
+    *is_read = find_lists(nearby->search.context, (Window){cell, cell}, queue, &lists);
+    return *is_read ? read_lists(nearby, lists) : STATUS_OK;
 }
 
 Window thud_nearby_filed_window(const Nearby *nearby) {
@@ -139,19 +146,6 @@ Window thud_nearby_filed_window(const Nearby *nearby) {
         window = thud_window_intersection(window,
                                           thud_grid_widen(grid, cell_range_window(nearby->cells)));
     return window;
-}
-
-// False if the window is too wide or too crowded to read.
-static bool find_lists(QueryContext *context, Window window, Listed *queue, GridLists *lists) {
-    double size = window_size(&window);
-    if (size > WIDEST_WINDOW)
-        return false;
-    *lists = (GridLists){.queue = queue};
-    if (size > 0)
-        *lists =
-            grid_lists_of(&context->world->indexes.grid, context->world->proxies, window, queue);
-    context->counters.cells_visited += (size_t)size;
-    return lists->item_count <= MOST_CROWDED_WINDOW;
 }
 
 // The margin adds a whole ring to a range of cells, so that is read only for the sake of strays.

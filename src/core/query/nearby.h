@@ -34,9 +34,8 @@ Status thud_nearby_gather(Nearby *nearby, size_t limit);
 // The cells in which what it looks for may be filed.
 Window thud_nearby_filed_window(const Nearby *nearby);
 
-// Adds all that it finds filed under one cell, in no order. The cell's bucket holds at most
-// MOST_CROWDED_WINDOW items.
-Status thud_nearby_read_cell(Nearby *nearby, Cell cell);
+// Adds all that it finds filed under one cell, in no order, unless that is too crowded to read.
+Status thud_nearby_read_cell(Nearby *nearby, Cell cell, bool *is_read);
 
 // Decides on a candidate, after the filter's `test`. It may query the world.
 typedef Status CandidateTest(const void *data, ItemId id, bool *is_accepted);

@@ -87,6 +87,18 @@ static Status consider_node(Search *search, const Forest *forest, const Node *no
     return STATUS_OK;
 }
 
+// Its whole items, whatever their boxes.
+static Status consider_block(Search *search, const Forest *forest, BlockId at) {
+    const ItemProxy *proxies = search->context->world->proxies;
+    const Block *block = &forest->blocks.items[at];
+    const Node *node = forest_node(forest, block->node);
+    unsigned count = at == node->first ? node_first_count(node) : BLOCK_SIZE;
+    for (unsigned i = 0; i < count; i++)
+        if (!(block->entries[i] & PIECE_ENTRY))
+            TRY(consider(search, forest->kind, &proxies[block->entries[i]], block->entries[i]));
+    return STATUS_OK;
+}
+
 // For a node of a pile on one point. It comes to the first added first.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than OCTREE_MAX_DEPTH
 static Status consider_in_order(Search *search, const Forest *forest, const Node *node,
@@ -94,13 +106,8 @@ static Status consider_in_order(Search *search, const Forest *forest, const Node
     if (!search->wants(search, point, node->center.x - node->half))
         return STATUS_OK;
     search->context->counters.cells_visited++;
-    const ItemProxy *proxies = search->context->world->proxies;
-    unsigned count = node_first_count(node);
-    for (BlockId at = node->first; at; at = forest->blocks.items[at].next, count = BLOCK_SIZE) {
-        const EntryId *ids = forest->blocks.items[at].entries;
-        for (unsigned i = 0; i < count; i++)
-            TRY(consider(search, BY_POSITION, &proxies[ids[i]], ids[i]));
-    }
+    for (BlockId at = node->first; at; at = forest->blocks.items[at].next)
+        TRY(consider_block(search, forest, at));
     for (unsigned side = 0x55; side <= 0xAA; side *= 2)
         for (unsigned left = node->occupied & side; left; left &= left - 1)
             TRY(consider_in_order(search, forest,
@@ -254,13 +261,8 @@ Status thud_search_beside(Search *search, ItemId id) {
         return STATUS_OK;
     BlockId at = forest->filings.items[id].slot / BLOCK_SIZE;
     for (int blocks = 0; at && blocks < MOST_BLOCKS && !search->is_done; blocks++) {
-        const Block *block = &forest->blocks.items[at];
-        const Node *node = forest_node(forest, block->node);
-        for (unsigned i = 0; i < (at == node->first ? node_first_count(node) : BLOCK_SIZE); i++)
-            if (!(block->entries[i] & PIECE_ENTRY))
-                TRY(consider(search, BY_BOUNDS, &world->proxies[block->entries[i]],
-                             block->entries[i]));
-        at = block->next;
+        TRY(consider_block(search, forest, at));
+        at = forest->blocks.items[at].next;
     }
     return STATUS_OK;
 }

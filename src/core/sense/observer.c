@@ -102,10 +102,8 @@ static Status read_once(CellReader *reader, Cell cell) {
     if (reader->was_read[index])
         return STATUS_OK;
     reader->was_read[index] = true;
-    if (grid_bucket(&reader->nearby.search.context->world->indexes.grid, cell_key(cell))->count >
-        MOST_CROWDED_WINDOW)
-        reader->is_usable = false;
-    return reader->is_usable ? thud_nearby_read_cell(&reader->nearby, cell) : STATUS_OK;
+    return reader->is_usable ? thud_nearby_read_cell(&reader->nearby, cell, &reader->is_usable)
+                             : STATUS_OK;
 }
 
 // Makes sure that the list holds every candidate that is truly in `cell`.
