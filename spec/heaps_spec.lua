@@ -6,6 +6,16 @@ local FALL = -0.05
 local CAPSULE, BOX =
   thud.capsule(0, -0.5, 0, 0, 0.5, 0, 0.4), thud.aabb(-0.4, -0.9, -0.4, 0.4, 0.9, 0.4)
 
+local function prism(sides)
+  local corners = {}
+  for i = 1, 2 * sides do
+    local angle = 2 * math.pi * i / sides
+    corners[i] = { 0.4 * math.cos(angle), i > sides and 0.9 or -0.9, 0.4 * math.sin(angle) }
+  end
+  return thud.hull(corners)
+end
+local PRISM = prism(6)
+
 -- Each gives a shape, and how far from the point it may be put.
 local WAVES = {
   capsules = function()
@@ -17,17 +27,28 @@ local WAVES = {
   boxes = function()
     return BOX, 0
   end,
+  ["boxes of many sizes, near a point"] = function(random)
+    local width, height = random:number(0.3, 0.4), random:number(0.6, 0.9)
+    return thud.aabb(-width, -0.9, -width, width, height, width), 0.3
+  end,
+  ["hulls near a point"] = function()
+    return PRISM, 0.3
+  end,
 }
 
--- All is in one layer, as it is for a game that sets no option.
-local function new_wave(count, make, options)
-  local world, random = thud.world(options), new_random(7)
-  world:add("floor", thud.aabb(-100, -1, -100, 100, 0, 100))
-  for i = 1, count do
+local function add_wave(world, first, last, make, random)
+  for i = first, last do
     local shape, spread = make(random)
     local position = { random:number(0, spread), 0.92, random:number(0, spread) }
     world:add(i, shape, { position = position })
   end
+end
+
+-- All is in one layer, as it is for a game that sets no option.
+local function new_wave(count, make, options)
+  local world = thud.world(options)
+  world:add("floor", thud.aabb(-100, -1, -100, 100, 0, 100))
+  add_wave(world, 1, count, make, new_random(7))
   return world
 end
 
@@ -70,15 +91,60 @@ describe("a wave on one point", function()
     end
   end
 
-  it("costs the same each when a second lands on it", function()
-    check_linear(WAVES.capsules, function(world, count)
-      play(world, "walk", count, 1)
-      for i = 1, count do
-        world:add(count + i, CAPSULE, { position = { 0, 0.92, 0 } })
-      end
-      play(world, "walk", 2 * count, 1)
+  for name, make in pairs(WAVES) do
+    for frames = 1, 3 do
+      it(
+        ("of %s costs the same each when a second lands after %d steps"):format(name, frames),
+        function()
+          check_linear(make, function(world, count)
+            play(world, "walk", count, frames)
+            add_wave(world, count + 1, 2 * count, make, new_random(8))
+            play(world, "walk", 2 * count, 2)
+          end)
+        end
+      )
+    end
+  end
+
+  for _, layer in ipairs { "default", "triggers" } do
+    it("costs the same each to raise the events of a sensor in the layer " .. layer, function()
+      check_linear(WAVES.capsules, function(world, count)
+        world:add(
+          "zone",
+          thud.sphere(0, 0, 0, 9),
+          { sensor = true, layer = layer, reports = "default" }
+        )
+        play(world, "walk", count, 2)
+        local entered = 0
+        for _ in world:events() do
+          entered = entered + 1
+        end
+        assert.equal(count + 1, entered) -- with the floor
+      end)
     end)
-  end)
+  end
+
+  for _, each in ipairs { 3, 20, 100 } do
+    it(("that gains %d boxes in each frame flows away, and none is on top"):format(each), function()
+      local world, random, frames = new_wave(0), new_random(9), 12
+      for frame = 1, frames do
+        add_wave(
+          world,
+          (frame - 1) * each + 1,
+          frame * each,
+          WAVES["boxes of many sizes, near a point"],
+          random
+        )
+        play(world, "walk", frame * each, 1, 0.3)
+      end
+      local way = 0
+      for i, position in ipairs(positions_of(world, frames * each)) do
+        assert(position[2] < 1)
+        way = way + (i <= each and position[1] / each or 0)
+      end
+      assert(way > 0.6, way)
+    end)
+  end
 
   it("costs the same each when each steps as it is added", function()
     check_linear(WAVES.capsules, function(world, count)
@@ -182,6 +248,43 @@ describe("a wave on one point", function()
     end
   end)
 
+  for name, order in pairs { ["in order of adding"] = { 1, 300, 1 }, backward = { 300, 1, -1 } } do
+    it("of boxes over a yard puts none on top of another, when they step " .. name, function()
+      local world = new_wave(300, function(random)
+        return WAVES["boxes of many sizes, near a point"](random), 8
+      end)
+      for _ = 1, 3 do
+        for i = order[1], order[2], order[3] do
+          local _, y = world:walk(i, 0, FALL, 0)
+          assert(y < 1)
+        end
+      end
+    end)
+  end
+
+  it("of boxes near a point has the same bits in a batch on two threads", function()
+    local function yard(options)
+      return new_wave(400, function()
+        return BOX, 14
+      end, options)
+    end
+    local single, batched, items, motions = yard(), yard { threads = 2 }, {}, {}
+    for i = 1, 300 do
+      items[i], motions[3 * i - 2], motions[3 * i - 1], motions[3 * i] = i, 0.3, FALL, 0
+    end
+    for round = 1, 6 do
+      for _, world in ipairs { single, batched } do
+        world:add(-round, BOX, { position = { 2 * round, 0.92, 7 } })
+        for i = round, 300, 3 do
+          world:set_position(i, world:position(i))
+        end
+      end
+      play(single, "walk", 300, 1, 0.3)
+      batched:walk_many(items, motions)
+      assert.same(positions_of(single, 300), positions_of(batched, 300))
+    end
+  end)
+
   it("is found whole by other queries", function()
     local world = new_wave(200, WAVES.capsules)
     play(world, "follow", 100, 1)
@@ -231,6 +334,48 @@ describe("a wave on one point", function()
       world:walk_many(items, motions)
     end
     assert.same(expected, positions_of(world, 200))
+  end)
+end)
+
+describe("a box that starts in crates of its size", function()
+  local function start_in(places)
+    local world = new_wave(0)
+    for i, x in ipairs(places) do
+      world:add(i, BOX, { position = { x, 0.9, 0 } })
+    end
+    world:add("hero", BOX, { position = { 0.1, 0.91, 0.3 } })
+    return world
+  end
+
+  it("leaves them at once if they stand side by side", function()
+    local world = start_in { -0.8, 0, 0.8 }
+    assert.near(0.81, select(3, world:walk("hero", 0, FALL, 0)), 1e-3)
+  end)
+
+  it("waits for one step if they overlap, as a wave would", function()
+    local world = start_in { -0.2, 0, 0.2 }
+    assert.same({ 0.1, 0.91, 0.3, false, false, false }, { world:walk("hero", 0, FALL, 0) })
+    assert.near(0.81, select(3, world:walk("hero", 0, FALL, 0)), 1e-3)
+  end)
+
+  it("does not wait if it was there first", function()
+    local world = start_in {}
+    world:walk("hero", 0, FALL, 0)
+    for i = 1, 2 do
+      world:add(i, BOX, { position = { 0.1 * i, 0.9, 0 } })
+    end
+    assert(select(3, world:walk("hero", 0, FALL, 0)) > 0.5)
+    world:walk("hero", 0, FALL, 0)
+    assert.is_true(world:fits("hero"))
+  end)
+
+  it("does not wait when a floor of them is laid round it", function()
+    local world = start_in {}
+    world:walk("hero", 0, FALL, 0)
+    for i = 0, 399 do
+      world:add(i, BOX, { position = { i % 20 * 0.8 - 8, -0.9, math.floor(i / 20) * 0.8 - 8 } })
+    end
+    assert.near(0.6, (world:walk("hero", 0.5, FALL, 0)), 1e-9)
   end)
 end)
 

@@ -7,6 +7,7 @@ local TENFOLD_TARGET = 15
 local AREA_EACH = 16
 local BALL = thud.sphere(0, 0, 0, 0.5)
 local CAPSULE = thud.capsule(0, -0.5, 0, 0, 0.5, 0, 0.4)
+local BOX = thud.aabb(-0.4, -0.9, -0.4, 0.4, 0.9, 0.4)
 
 ---@class bench.Bodies
 ---@field world thud.World
@@ -83,6 +84,21 @@ local function walk_from_a_point(count)
   end, function(bodies)
     for i = 1, count do
       bodies.world:walk(i, 0.05, -0.05, 0)
+    end
+  end)
+end
+
+---They wait in their first step, so the second is timed too.
+---@param count integer
+---@return bench.Side
+local function boxes_near_a_point(count)
+  return first_use(function()
+    local bodies = new_bodies(count, BOX, on_square(4))
+    bodies.world:add("floor", thud.aabb(-100, -2, -100, 100, -0.91, 100), { layer = "level" })
+    return bodies
+  end, function(bodies)
+    for step = 0, 2 * count - 1 do
+      bodies.world:walk(step % count + 1, 0.05, -0.05, 0)
     end
   end)
 end
@@ -274,6 +290,7 @@ end
 return {
   row("growth-walk", "first walk of %s capsules on one point", walk_from_a_point, 10, 100),
   row("growth-wave", "first walk of %s capsules on one point", walk_from_a_point, 500, 5000),
+  row("growth-boxes", "first two walks of %s boxes near one point", boxes_near_a_point, 500, 5000),
   row("growth-watch", "first events of %s watchers on one point", watch_on_a_point, 500, 5000),
   row("growth-detect", "detect_many of %s items on one point", detect_on_a_point, 500, 5000),
   row("growth-events", "events(10) among %s watchers", ten_watchers_of, 1000, 100000, 1.5),

@@ -43,7 +43,7 @@ Status thud_pile_choose(Forest *forest, Allocator *allocator, const ItemProxy *p
     int count = 0;
     for (; pile && !likeness_equal(&forest_pile(forest, pile)->likeness, &likeness); count++)
         pile = forest_pile(forest, pile)->next;
-    if (!pile && (likeness.is_character ||
+    if (!pile && (likeness.flags & ITEM_CHARACTER ||
                   (count < MOST_PILES && has_lately_listed(forest, node, proxies, &likeness)))) {
         TRY(take_pile(forest, allocator, &pile));
         *forest_pile(forest, pile) = (Pile){likeness, host, .next = node->pile};

@@ -32,7 +32,7 @@ static Status add_from_grid(QueryContext *context, GridLists lists, Aabb box,
         const ItemProxy *proxy = &world->proxies[id];
         Aabb bounds = proxy_bounds(proxy);
         if (is_filed & boxes_meet(&box, &bounds) & (id != filter->ignore) &&
-            proxy->flags & ITEM_CHARACTER && filter_meets(filter, proxy, id)) {
+            filter_meets(filter, proxy, id)) {
             PREFETCH(&world_character(world, id)->ground);
             TRY(found_add(context, found_in_order(world, id)));
         }
@@ -43,24 +43,18 @@ static Status add_from_grid(QueryContext *context, GridLists lists, Aabb box,
 typedef struct BlockerSearch {
     Search search;
     size_t enough;
-    uint8_t needed_flags;
 } BlockerSearch;
 
 static Status add_blocker(Search *search, ItemId id) {
     const BlockerSearch *blockers = (const BlockerSearch *)search;
     QueryContext *context = search->context;
-    if (blockers->needed_flags & ~context->world->proxies[id].flags)
-        return STATUS_OK;
     search->is_done = found_count(context) + 1 >= blockers->enough;
     return found_add(context, found_in_order(context->world, id));
 }
 
-static Status add_from_trees(QueryContext *context, Aabb box, const Filter *filter, size_t enough,
-                             uint8_t needed_flags) {
+static Status add_from_trees(QueryContext *context, Aabb box, const Filter *filter, size_t enough) {
     BlockerSearch blockers = {
-        {context, filter, .is_cast = true, .bounds = aabb_pad(box), .visit = add_blocker},
-        enough,
-        needed_flags};
+        {context, filter, .is_cast = true, .bounds = aabb_pad(box), .visit = add_blocker}, enough};
     return thud_search_run(&blockers.search, BY_BOUNDS);
 }
 
@@ -76,7 +70,7 @@ Status thud_list_blockers(QueryContext *context, ItemId id, Aabb box, size_t eno
         TRY(add_from_grid(context, lists, box, &characters));
         rest.layers &= ~characters.layers;
     }
-    TRY(add_from_trees(context, box, &rest, enough, 0));
+    TRY(add_from_trees(context, box, &rest, enough));
     return thud_filter_finish_list(context, &rest, list);
 }
 
@@ -85,11 +79,12 @@ Status thud_list_blocking_characters(QueryContext *context, ItemId id, Aabb box,
     const World *world = context->world;
     Filter filter = filter_of_blockers(world, id);
     filter.layers &= world->characters.layers;
+    filter.needed_flags = ITEM_CHARACTER;
     Listed queue[MOST_ITEMS + 1];
     GridLists lists;
     found_begin(context);
     TRY(filter.layers & world->indexed_layers && find_lists(context, box, queue, &lists)
             ? add_from_grid(context, lists, box, &filter)
-            : add_from_trees(context, box, &filter, enough, ITEM_CHARACTER));
+            : add_from_trees(context, box, &filter, enough));
     return thud_filter_finish_list(context, &filter, list);
 }

@@ -8,7 +8,7 @@
 // These bound the work of a step, however far it goes and whatever it starts in.
 enum { MAX_GATHERS = 16384, MAX_PROBES = 1 << 21 };
 
-void thud_body_begin(Body *body, QueryContext *context, ItemId id) {
+void thud_body_begin(Body *body, QueryContext *context, ItemId id, const Step *step) {
     const World *world = context->world;
     const ItemProxy *proxy = &world->proxies[id];
     body->context = context;
@@ -18,6 +18,8 @@ void thud_body_begin(Body *body, QueryContext *context, ItemId id) {
     body->instance = proxy->instance;
     body->settings = world_mover(world, id);
     body->memory = world_character(world, id);
+    body->newcomer = (Newcomer){proxy, step->manner == MANNER_MINGLES ? body->memory->items_known
+                                                                      : NOTHING_FRESH};
     body->up = world_up(world);
     body->position = proxy->position;
     body->was_put = !(proxy->flags & ITEM_SETTLED);

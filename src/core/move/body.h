@@ -7,6 +7,7 @@
 
 #include "geometry/convex.h"
 #include "move/move.h"
+#include "move/wave.h"
 #include "query/queries.h"
 
 // Which items a body meets, besides those that stand still.
@@ -20,6 +21,7 @@ typedef struct Body {
     const ShapeInstance *instance;
     const MoverSettings *settings;
     const Character *memory; // of its last step
+    Newcomer newcomer;
     Vec3 up;
     Vec3 position; // the item's
     Convex convex; // its shape, but for the position
@@ -59,8 +61,8 @@ typedef struct Hit {
     double fraction; // of the motion, after a cast
 } Hit;
 
-// The item is a character: see thud_move_prepare.
-void thud_body_begin(Body *body, QueryContext *context, ItemId id);
+// The item is a character: see thud_move_prepare. The step has its `manner`.
+void thud_body_begin(Body *body, QueryContext *context, ItemId id, const Step *step);
 
 // Fills in the step, unless it failed. What the body met is in the step's result already.
 Status thud_body_finish(const Body *body, Step *step);
@@ -130,23 +132,18 @@ static inline Filter filter_of_scenery(const World *world, const MoverSettings *
                     .skipped_flags = ITEM_CHARACTER};
 }
 
-// Whether the items that look like it may be a wave that has yet to take its first step.
-static inline bool body_may_be_in_new_wave(const Body *body) {
-    return body->was_put || body->memory->has_new_neighbour;
-}
-
-// The same as filter_of_scenery, but in a heap it leaves out such a wave too.
+// The same as filter_of_scenery, but in a heap it leaves out a new wave too.
 static inline Filter body_scenery(const Body *body) {
     Filter scenery = filter_of_scenery(body->world, body->settings);
-    if (body->is_in_heap && body_may_be_in_new_wave(body))
-        scenery.newcomer = &body->world->proxies[body->id];
+    if (body->is_in_heap && may_be_in_new_wave(body->world, body->id))
+        scenery.newcomer = &body->newcomer;
     return scenery;
 }
 
 // Whether an item is a character to the body.
 static inline bool body_takes_for_character(const Body *body, ItemId id) {
     const ItemProxy *proxies = body->world->proxies;
-    return proxies[id].flags & ITEM_CHARACTER ||
+    return proxies[id].flags & ITEM_CHARACTER || is_fresh_peer(&body->newcomer, &proxies[id]) ||
            (body->was_put && thud_looks_like(&proxies[body->id], &proxies[id]));
 }
 

@@ -70,7 +70,7 @@ static NEVER_INLINE Status follow_with_body(QueryContext *context, ItemId id, Ve
                                             Step *step) {
     if (step->plan.is_open) {
         Body body;
-        thud_body_begin(&body, context, id);
+        thud_body_begin(&body, context, id, step);
         bool has_passed = pass_characters(&body, motion, step);
         step->seen = aabb_merge(step->seen, body.seen);
         if (has_passed || body.status != STATUS_OK)

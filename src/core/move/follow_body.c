@@ -189,7 +189,7 @@ Status thud_follow_with_body(QueryContext *context, ItemId id, Vec3 motion, Step
     Follower follower = {.is_on_ray = false};
     Body *body = &follower.body;
     Gait *gait = &follower.gait;
-    thud_body_begin(body, context, id);
+    thud_body_begin(body, context, id, step);
     if (!body->was_put && body->memory->mover == MOVER_FOLLOW)
         follower.hover = body->memory->hover;
 

@@ -11,8 +11,8 @@ enum { HEAP = 6 };
 
 static inline bool body_may_heap_with(const Body *body, ItemId id) {
     const ItemProxy *proxies = body->world->proxies;
-    return proxies[id].flags & ITEM_CHARACTER ||
-           (body_may_be_in_new_wave(body) && thud_may_share_wave(&proxies[body->id], &proxies[id]));
+    return proxies[id].flags & ITEM_CHARACTER || (may_be_in_new_wave(body->world, body->id) &&
+                                                  may_share_wave(&body->newcomer, &proxies[id]));
 }
 
 // It stops looking when it has found enough.

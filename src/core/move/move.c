@@ -4,6 +4,7 @@
 #include "move/follow_plan.h"
 #include "move/obstacle.h"
 #include "move/walk.h"
+#include "move/wave.h"
 #include "world/verify.h"
 
 Status thud_move_prepare(World *world, size_t count, ItemId stepping) {
@@ -11,12 +12,37 @@ Status thud_move_prepare(World *world, size_t count, ItemId stepping) {
     return thud_characters_prepare(world, count, stepping);
 }
 
-Status thud_move_compute(QueryContext *context, Mover mover, ItemId id, Vec3 motion, Step *step) {
-    ASSERT(world_is_character(context->world, id) && !context->world->characters.first_moved);
+static Status compute_step(QueryContext *context, Mover mover, ItemId id, Vec3 motion, Step *step) {
     if (mover == MOVER_FOLLOW)
         return thud_follow_compute(context, id, motion, step);
     return (mover == MOVER_WALK ? thud_walk_compute : thud_slide_compute)(context, id, motion,
                                                                           step);
+}
+
+static NEVER_INLINE Status compute_step_or_wait(QueryContext *context, Mover mover, ItemId id,
+                                                Vec3 motion, Step *step) {
+    const World *world = context->world;
+    Aabb seen;
+    step->manner = (uint8_t)thud_choose_manner(context, id, &seen);
+    if (step->manner != MANNER_WAITS) {
+        TRY(compute_step(context, mover, id, motion, step));
+        step->seen = aabb_merge(step->seen, seen);
+        return STATUS_OK;
+    }
+    const Touch *ground = thud_move_ground(world, id);
+    step->result =
+        (MoveResult){world->proxies[id].position, .ground = ground ? *ground : (Touch){0}};
+    step->seen = seen;
+    step->depends_on_carrier = false;
+    return STATUS_OK;
+}
+
+Status thud_move_compute(QueryContext *context, Mover mover, ItemId id, Vec3 motion, Step *step) {
+    ASSERT(world_is_character(context->world, id) && !context->world->characters.first_moved);
+    step->manner = MANNER_USUAL;
+    return UNLIKELY(may_meet_new_wave(context->world, id))
+               ? compute_step_or_wait(context, mover, id, motion, step)
+               : compute_step(context, mover, id, motion, step);
 }
 
 Status thud_world_step(World *world, Mover mover, ItemId id, Vec3 motion, MoveResult *result) {
@@ -53,25 +79,30 @@ static void remember_ground(const World *world, Character *last, const Touch *gr
 }
 
 void thud_move_commit(World *world, ItemId id, Mover mover, Step *step) {
+    Character *last = world_edit_character(world, id);
+    last->items_known = world->items_added;
+    last->waits = step->manner == MANNER_WAITS ? last->waits + 1 : 0;
+    if (last->waits)
+        return;
     MoveResult *result = &step->result;
     Aabb range = aabb_around(vec3_splat(0), vec3_splat(MAX_COORDINATE));
     result->position = aabb_closest_point(range, result->position);
     world_move(world, id, result->position);
 
     ItemProxy *proxy = &world->proxies[id];
-    Character *last = world_edit_character(world, id);
     proxy->flags &= (uint8_t) ~(ITEM_GROUNDED | ITEM_WALLED);
     proxy->flags |= ITEM_SETTLED;
     thud_character_clear_notices(world, id);
     last->mover = (uint8_t)mover;
     last->is_on_ray = step->is_on_ray;
     last->hover = step->hover;
+    last->was_jostled = step->has_used_body && step->was_jostled;
     if (mover == MOVER_FOLLOW)
         remember_clearing(world, last, step);
     if (step->has_used_body) {
         last->crusher = step->crusher ? world_handle(world, step->crusher) : (ItemHandle){0};
         last->crush_direction = step->crush_direction;
-        last->jostled_steps += step->was_jostled;
+        last->jostled_steps += last->was_jostled;
     }
     if (result->ground.id) {
         proxy->flags |= ITEM_GROUNDED;

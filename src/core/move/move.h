@@ -36,6 +36,7 @@ typedef struct FollowPlan {
 // All that a step will change.
 typedef struct Step {
     MoveResult result;
+    uint8_t manner; // see wave.h
     bool is_on_ray;
     bool has_used_body; // the crusher is new, and a follower has lost its clearing
     bool was_jostled;   // only with that

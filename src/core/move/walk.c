@@ -29,7 +29,7 @@ static void part_on_foot(Body *body) {
 Status thud_walk_compute(QueryContext *context, ItemId id, Vec3 motion, Step *step) {
     MoveResult *result = &step->result;
     Body body;
-    thud_body_begin(&body, context, id);
+    thud_body_begin(&body, context, id, step);
     Gait gait = {0};
     if (catch_up(&body, true, motion, &gait.met)) {
         part_on_foot(&body);
@@ -47,7 +47,7 @@ Status thud_walk_compute(QueryContext *context, ItemId id, Vec3 motion, Step *st
 Status thud_slide_compute(QueryContext *context, ItemId id, Vec3 motion, Step *step) {
     MoveResult *result = &step->result;
     Body body;
-    thud_body_begin(&body, context, id);
+    thud_body_begin(&body, context, id, step);
     *result = (MoveResult){0};
     if (catch_up(&body, false, motion, result)) {
         MoveResult unreported;

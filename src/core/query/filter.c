@@ -23,7 +23,7 @@ static bool is_scenery(const Filter *filter, const ItemProxy *proxy) {
 
 bool thud_filter_excepts(const Filter *filter, const ItemProxy *proxy, ItemId id) {
     return (filter->skips_scenery && is_scenery(filter, proxy)) ||
-           (filter->newcomer && thud_may_share_wave(filter->newcomer, proxy)) ||
+           (filter->newcomer && may_share_wave(filter->newcomer, proxy)) ||
            (filter->ignored_count &&
             bsearch(&id, filter->ignored, filter->ignored_count, sizeof id, compare_ids));
 }

@@ -18,8 +18,10 @@ typedef struct Filter {
     // Scenery is whatever is not bounded and convex, and all of `scenery_layers` but characters.
     bool skips_scenery;
     LayerMask scenery_layers;
-    uint8_t skipped_flags; // rays, sweeps and sight pass through items with any of these ItemFlags
-    const ItemProxy *newcomer; // leaves out the items that may share its wave; or NULL
+    // Rays, sweeps and sight pass through an item that has any of the first, or lacks any of the
+    // second. Both are among the LIKENESS_FLAGS.
+    uint8_t skipped_flags, needed_flags;
+    const Newcomer *newcomer; // leaves out the items that may share its wave; or NULL
     FilterTest *test; // or NULL; runs at most once an item, after the candidates are gathered
     void *data;
 } Filter;
@@ -43,6 +45,10 @@ ALWAYS_INLINE bool filter_has_exceptions(const Filter *filter) {
 
 bool thud_filter_excepts(const Filter *filter, const ItemProxy *proxy, ItemId id);
 
+ALWAYS_INLINE bool filter_meets_flags(const Filter *filter, uint8_t flags) {
+    return (flags & (filter->skipped_flags | filter->needed_flags)) == filter->needed_flags;
+}
+
 // These two leave out `test`. The second is for rays, sweeps and sight.
 ALWAYS_INLINE bool filter_admits(const Filter *filter, const ItemProxy *proxy, ItemId id) {
     return (filter->layers >> proxy->layer & 1) && id != filter->ignore &&
@@ -51,15 +57,15 @@ ALWAYS_INLINE bool filter_admits(const Filter *filter, const ItemProxy *proxy, I
 
 ALWAYS_INLINE bool filter_meets(const Filter *filter, const ItemProxy *proxy, ItemId id) {
     LayerMask layers = proxy->flags & ITEM_SENSOR ? filter->sensor_layers : ALL_LAYERS;
-    return (layers >> proxy->layer & 1) && !(proxy->flags & filter->skipped_flags) &&
+    return (layers >> proxy->layer & 1) && filter_meets_flags(filter, proxy->flags) &&
            filter_admits(filter, proxy, id);
 }
 
 // True only if filter_meets refuses every item that has this likeness.
 static inline bool filter_passes_through_all(const Filter *filter, const Likeness *likeness) {
-    if (likeness->is_character)
-        return filter->skipped_flags & ITEM_CHARACTER;
-    return filter->newcomer && thud_all_look_like(filter->newcomer, likeness);
+    return !filter_meets_flags(filter, likeness->flags) ||
+           (filter->newcomer && !(likeness->flags & ITEM_CHARACTER) &&
+            thud_all_look_like(filter->newcomer->proxy, likeness));
 }
 
 // Runs `test`, if there is one. What the running query has found is kept, but may move.

@@ -22,8 +22,7 @@ static Status visit_sensor(Search *search, ItemId id) {
     const World *world = context->world;
     ItemId mover = crossing->mover;
     // A sensor that has gone far itself may have been elsewhere when the step was taken.
-    if (!(world->proxies[id].flags & ITEM_SENSOR) ||
-        !(reports_on(world, mover, id) || reports_on(world, id, mover)) ||
+    if (!(reports_on(world, mover, id) || reports_on(world, id, mover)) ||
         thud_trail_travel(world, id) > instance_half_width(world->proxies[mover].instance))
         return STATUS_OK;
     Shape storage;
@@ -41,7 +40,8 @@ static Status visit_sensor(Search *search, ItemId id) {
 
 static Status search_step(QueryContext *context, ItemId mover, const TrailStep *step) {
     const ShapeInstance *instance = context->world->proxies[mover].instance;
-    Filter filter = {context->world->trail.layers, .sensor_layers = ALL_LAYERS, .ignore = mover};
+    Filter filter = {trail_sensor_layers(&context->world->trail), .sensor_layers = ALL_LAYERS,
+                     .ignore = mover, .needed_flags = ITEM_SENSOR};
     CrossingSearch crossing = {
         thud_cast_search_begin(
             context, &filter, vec3_add(step->from, aabb_center(instance->extent)),
@@ -65,6 +65,6 @@ static Status search_steps(QueryContext *context, void *data, size_t begin, size
 
 Status thud_crossings_collect(World *world) {
     Batch batch = {search_steps, &world->trail, world->trail.steps.count, STEP_PORTION,
-                   .needs.by_bounds = world->trail.layers};
+                   .needs.by_bounds = trail_sensor_layers(&world->trail)};
     return thud_batch_collect(world, &batch, SIZE_MAX);
 }

@@ -58,6 +58,7 @@ static void copy_state(World *world, StateCopy *copy) {
     }
     state_copy_array(copy, &world->trail.steps);
     state_copy_value(copy, world->trail.layers);
+    state_copy_value(copy, world->trail.sensor_layers);
     state_copy_value(copy, world->trail.round);
     copy_characters(&world->characters, copy);
     copy_parts(world, copy);

@@ -12,9 +12,11 @@ Status thud_trail_reserve(World *world, size_t count) {
 }
 
 void thud_trail_cover(World *world, ItemId id) {
-    LayerMask reports = world->items[id].reports;
+    LayerMask reports = world->items[id].reports, own = (LayerMask)1 << world->proxies[id].layer;
     if (reports)
-        world->trail.layers |= reports | (LayerMask)1 << world->proxies[id].layer;
+        world->trail.layers |= reports | own;
+    if (world->proxies[id].flags & ITEM_SENSOR)
+        world->trail.sensor_layers |= own;
 }
 
 double thud_trail_travel(const World *world, ItemId id) {

@@ -20,16 +20,22 @@ typedef struct TrailStep {
 
 typedef struct Trail {
     ARRAY(TrailStep) steps;
-    LayerMask layers; // each that has held a reporting item, or been reported on
+    LayerMask layers;        // each that has held a reporting item, or been reported on
+    LayerMask sensor_layers; // each that has held a sensor
     uint32_t round;
 } Trail;
+
+// Those in which a step may cross something.
+static inline LayerMask trail_sensor_layers(const Trail *trail) {
+    return trail->layers & trail->sensor_layers;
+}
 
 struct World;
 
 // Makes room for the steps of `count` characters.
 Status thud_trail_reserve(struct World *world, size_t count);
 
-// Call it once an item has a new layer or new `reports`.
+// Call it once an item has a new layer, new `reports`, or is made a sensor.
 void thud_trail_cover(struct World *world, ItemId id);
 
 // These come before the item's position changes: by a mover's step, and for a sensor in any way.
