@@ -289,18 +289,23 @@ describe("world:detect_many #kernel", function()
       assert.equal(count, found)
       assert.is_true(found > 50 and (found < #units or case.eyes ~= nil))
 
-      local team, is_seen, union = {}, {}, {}
-      for i = 1, 60 do
-        team[i] = i
-        for _, target in ipairs((world:detect_all(i, sight))) do
-          is_seen[target] = target
+      -- A large team with many targets each is searched for from the targets.
+      local far =
+        thud.detector { range = 16, fov = 1.2, targets = "red blue", blocked_by = "level" }
+      for _, trial in ipairs { { 60, sight }, { 400, sight }, { 100, far } } do
+        local team, is_seen, union = {}, {}, {}
+        for i = 1, trial[1] do
+          team[i] = i
+          for _, target in ipairs((world:detect_all(i, trial[2]))) do
+            is_seen[target] = target
+          end
         end
+        for i = 1, #units do
+          union[#union + 1] = is_seen[i]
+        end
+        assert.is_true(#union > 10)
+        assert.same({ union, #union }, { world:seen_by(team, trial[2]) })
       end
-      for i = 1, #units do
-        union[#union + 1] = is_seen[i]
-      end
-      assert.is_true(#union > 10)
-      assert.same({ union, #union }, { world:seen_by(team, sight) })
     end)
   end
 end)

@@ -176,6 +176,15 @@ describe("a wave on one point", function()
     end)
   end
 
+  it("costs the same each to list what all of it sees", function()
+    check_linear(WAVES["capsules of many sizes, near a point"], function(world, count)
+      local team = world:items(function(item)
+        return item ~= "floor"
+      end)
+      assert.equal(count + 1, select(2, world:seen_by(team, thud.detector { range = 5 })))
+    end)
+  end)
+
   it("costs the same each to ask whether it fits", function()
     check_linear(WAVES.capsules, function(world, count)
       for i = 1, count do

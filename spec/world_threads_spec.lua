@@ -84,6 +84,7 @@ local function play_crowd(threads)
     hash:add(world:pairs())
     hash:add(world:detect_many(items, near), world:detect_many(items, far))
     hash:add(world:seen_by(items, near))
+    hash:add(world:seen_by(items, far))
     for event, a, b in world:events() do
       hash:add(event, a, b)
     end

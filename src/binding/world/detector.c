@@ -4,6 +4,7 @@
 #include "binding/state.h"
 #include "binding/world/item_list.h"
 #include "binding/world/layers.h"
+#include "sense/team.h"
 
 const ObjectType thud_detector_type = {"detector", sizeof(DetectorObject)};
 

@@ -36,10 +36,6 @@ Status thud_query_detect_all(QueryContext *context, ItemId observer, const Detec
 Status thud_world_detect_many(World *world, const ItemId *observers, size_t count,
                               const Detector *detector, ItemId *targets);
 
-// What thud_query_detect_all lists for any of the observers, each once, in order of adding.
-Status thud_world_seen_by(World *world, const ItemId *observers, size_t count,
-                          const Detector *detector, FoundList *list);
-
 // Whether thud_query_detect_all would list `target`.
 Status thud_query_can_detect(QueryContext *context, ItemId observer, ItemId target,
                              const Detector *detector, bool *is_detected);

@@ -1,10 +1,37 @@
 // One item looking through one detector. The tests of the detector's filters may run twice for an
-// item, so route them through FilterMemos first.
+// item, so route them through a Detection first.
 #ifndef THUD_SENSE_OBSERVER_H
 #define THUD_SENSE_OBSERVER_H
 
 #include "query/nearby.h"
 #include "sense/detect.h"
+
+// How many a thread takes at a time.
+enum { OBSERVER_PORTION = 16 };
+
+// Has a detector's tests run at most once an item. It must stay in place.
+typedef struct Detection {
+    const Detector *detector; // the one given if it has no test, or else `routed`
+    Detector routed;
+    FilterMemo memos[2];
+} Detection;
+
+static inline void detection_begin(Detection *detection, QueryContext *context,
+                                   const Detector *detector) {
+    detection->detector = detector;
+    if (!detector_has_test(detector))
+        return;
+    detection->routed = *detector;
+    detection->detector = &detection->routed;
+    thud_filter_memos_begin(context, detection->memos, &detection->routed.targets,
+                            &detection->routed.blockers);
+}
+
+static inline Status detection_end(Detection *detection, Status status) {
+    if (detection->detector == &detection->routed)
+        thud_filter_memos_end(detection->memos);
+    return status;
+}
 
 typedef struct Observer {
     Nearby nearby;
