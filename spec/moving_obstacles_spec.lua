@@ -189,3 +189,66 @@ describe("walk in a cabin of several items", function()
     end
   end)
 end)
+
+describe("an obstacle that jumps across a field of characters", function()
+  local BALL, SIDE = thud.sphere(0, 0, 0, 0.4), 40
+
+  local function work_of(world, act)
+    local before = world:stats()
+    act()
+    local after = world:stats()
+    return after.cells_visited + after.shapes_tested - before.cells_visited - before.shapes_tested
+  end
+
+  local function new_field()
+    local world = thud.world()
+    world:add("floor", thud.aabb(-200, -1, -200, 200, 0, 200))
+    world:add("crate", thud.aabb(-1, -1, -1, 1, 1, 1), { position = { -9, 1, -9 } })
+    for i = 0, SIDE * SIDE - 1 do
+      world:add(i, BALL, { position = { i % SIDE * 4, 0.41, math.floor(i / SIDE) * 4 } })
+    end
+    local function step_all()
+      for i = 0, SIDE * SIDE - 1 do
+        world:follow(i, 0.01, -0.1, 0)
+      end
+    end
+    for _ = 1, 3 do
+      step_all()
+    end
+    return world, step_all
+  end
+
+  it("pushes one that is in its way, and no other", function()
+    local world = new_field()
+    world:set_position("crate", 3, 1, 3)
+    assert(world:walk(0, 0, 0, 0) > 1)
+    assert.near(4.03, (world:walk(1, 0, 0, 0)), 1e-9)
+  end)
+
+  it("costs nothing to those that are beside its way", function()
+    local world, step_all = new_field()
+    world:set_position("crate", -9, 3, -7)
+    step_all()
+    local usual = work_of(world, step_all)
+    world:set_position("crate", 4 * SIDE, 0.5, 4 * SIDE + 2)
+    local work = work_of(world, step_all)
+    assert(work < 1.5 * usual, ("%d, against %d"):format(work, usual))
+  end)
+
+  it("does not go through the pool of spare items that it leaves", function()
+    local function work_with(spares)
+      local world = new_field()
+      for i = 1, spares do
+        world:add(-i, BALL, { position = { 0, -1000, 0 } })
+      end
+      world:walk(0, 0, 0, 0)
+      return work_of(world, function()
+        for i = 1, 50 do
+          world:set_position(-i, i, 5, 2)
+          world:walk(0, 0, 0, 0)
+        end
+      end)
+    end
+    assert(work_with(4000) < 1.5 * work_with(100))
+  end)
+end)

@@ -1,7 +1,7 @@
 #include "world/characters.h"
 
 #include "index/update.h"
-#include "query/search.h"
+#include "query/cast_search.h"
 
 // So few characters are quicker to go through than to search for.
 enum { FEW_CHARACTERS = 32 };
@@ -94,7 +94,7 @@ static Status add_notice(World *world, Character *character, const Movement *mov
 
 // Visits the characters that a change to `item` within `changed` may concern.
 typedef struct CharacterSearch {
-    Search search;
+    CastSearch path; // has no `reaches` unless the item has jumped
     World *world;
     ItemId item;
     Aabb changed;
@@ -104,8 +104,7 @@ typedef struct CharacterSearch {
 static Status visit_character(Search *search, ItemId id) {
     const CharacterSearch *affected = (const CharacterSearch *)search;
     World *world = affected->world;
-    if (!world_is_character(world, id) ||
-        !(world_mover(world, id)->blocked_by >> world->proxies[affected->item].layer & 1))
+    if (!(world_mover(world, id)->blocked_by >> world->proxies[affected->item].layer & 1))
         return STATUS_OK;
     world_edit_character(world, id)->clearing.radius = -1;
     return world->proxies[id].flags & ITEM_SETTLED ? affected->notify(affected, id) : STATUS_OK;
@@ -133,18 +132,25 @@ static bool scans_characters(World *world) {
 
 static Status notify_characters(World *world, CharacterSearch *affected) {
     const Characters *characters = &world->characters;
-    Filter filter = filter_of_layers(characters->layers);
+    Filter filter = {characters->layers, ALL_LAYERS, .needed_flags = ITEM_CHARACTER};
     Aabb bounds = aabb_expand(affected->changed, characters->reach);
     affected->world = world;
-    affected->search = (Search){.filter = &filter, .bounds = bounds, .visit = visit_character};
+    Search *search = &affected->path.search;
+    *search = (Search){.filter = &filter,
+                       .is_cast = true,
+                       .bounds = bounds,
+                       .start = search->start,
+                       .reaches = search->reaches,
+                       .visit = visit_character};
     if (!scans_characters(world)) {
-        affected->search.context = world_prepare_shapes(world, filter.layers);
-        return thud_search_run(&affected->search, BY_BOUNDS);
+        search->context = world_prepare_shapes(world, filter.layers);
+        return thud_search_run(search, BY_BOUNDS);
     }
     for (size_t i = 0; i < characters->members.count; i++) {
         ItemId id = characters->members.items[i];
-        if (aabb_overlaps(bounds, proxy_bounds(&world->proxies[id])))
-            TRY(visit_character(&affected->search, id));
+        Aabb box = proxy_bounds(&world->proxies[id]);
+        if (aabb_overlaps(bounds, box) && (!search->reaches || search->reaches(search, &box)))
+            TRY(visit_character(search, id));
     }
     return STATUS_OK;
 }
@@ -171,22 +177,32 @@ static Status notify_of_movement(const CharacterSearch *affected, ItemId id) {
     return is_near ? add_notice(world, character, &pending->movement) : STATUS_OK;
 }
 
-// Holds the item all the way from its old pose.
-static Aabb swept_bounds(const World *world, const Movement *movement) {
-    const ItemProxy *proxy = &world->proxies[movement->item.id];
-    const ShapeInstance *instance = proxy->instance;
+// Relative to its position, this holds the item all the way from its old pose.
+static Aabb swept_extent(const World *world, const Movement *movement) {
+    const ShapeInstance *instance = world->proxies[movement->item.id].instance;
     if (instance->shape.kind->family == FAMILY_HALF_SPACE)
         return aabb_around(vec3_splat(0), vec3_splat(INFINITY));
     Aabb extent = aabb_expand(instance->extent, movement->deformation);
     Vec3 old_scale = movement->from.scale, scale = instance->scale;
     Quat rotation = world->items[movement->item.id].rotation;
-    if (!quat_equal(movement->from.rotation, rotation) || !vec3_equal(old_scale, scale)) {
-        Vec3 shrinking = {old_scale.x / scale.x, old_scale.y / scale.y, old_scale.z / scale.z};
-        double arm = vec3_length(vec3_max(vec3_abs(extent.min), vec3_abs(extent.max)));
-        extent = aabb_around(vec3_splat(0), vec3_splat(arm * max_of(vec3_max_abs(shrinking), 1)));
-    }
-    return aabb_merge(aabb_translate(extent, movement->from.position),
-                      aabb_translate(extent, proxy->position));
+    if (quat_equal(movement->from.rotation, rotation) && vec3_equal(old_scale, scale))
+        return extent;
+    Vec3 shrinking = {old_scale.x / scale.x, old_scale.y / scale.y, old_scale.z / scale.z};
+    double arm = vec3_length(vec3_max(vec3_abs(extent.min), vec3_abs(extent.max)));
+    return aabb_around(vec3_splat(0), vec3_splat(arm * max_of(vec3_max_abs(shrinking), 1)));
+}
+
+// The box round a long jump, as out of a pool of spare items, could hold half of the characters.
+static void cover_way(const World *world, const PendingMovement *pending,
+                      CharacterSearch *affected) {
+    Aabb extent = swept_extent(world, &pending->movement);
+    Vec3 from = pending->movement.from.position, to = world->proxies[affected->item].position;
+    affected->changed = aabb_merge(aabb_translate(extent, from), aabb_translate(extent, to));
+    Vec3 way = vec3_sub(to, from), half = aabb_half_extents(extent);
+    if (!pending->is_replaced && vec3_max_abs(way) > 2 * vec3_max_abs(half))
+        affected->path =
+            thud_cast_search_begin(NULL, NULL, vec3_add(from, aabb_center(extent)), way,
+                                   vec3_add(half, vec3_splat(world->characters.reach)), 1);
 }
 
 // The last few boxes in which characters have been told of a new item. Telling them again would
@@ -227,8 +243,10 @@ static Status deliver(World *world, ItemId id, Arrivals *arrivals) {
         TRY(thud_mesh_motion_measure(&world->proxies[id].instance->shape, &movement->mesh,
                                      &movement->deformation));
     CharacterSearch affected = {.item = id, .notify = notify_of_movement};
-    affected.changed =
-        pending->is_new ? proxy_bounds(&world->proxies[id]) : swept_bounds(world, movement);
+    if (pending->is_new)
+        affected.changed = proxy_bounds(&world->proxies[id]);
+    else
+        cover_way(world, pending, &affected);
     if (pending->is_new && !pending->is_replaced &&
         !note_arrival(arrivals, &world->proxies[id], &affected.changed))
         return STATUS_OK;
