@@ -190,7 +190,7 @@ describe("walk in a cabin of several items", function()
   end)
 end)
 
-describe("an obstacle that jumps across a field of characters", function()
+describe("an obstacle in a field of characters", function()
   local BALL, SIDE = thud.sphere(0, 0, 0, 0.4), 40
 
   local function work_of(world, act)
@@ -225,7 +225,7 @@ describe("an obstacle that jumps across a field of characters", function()
     assert.near(4.03, (world:walk(1, 0, 0, 0)), 1e-9)
   end)
 
-  it("costs nothing to those that are beside its way", function()
+  it("costs nothing to those that are beside the way that it jumps", function()
     local world, step_all = new_field()
     world:set_position("crate", -9, 3, -7)
     step_all()
@@ -234,6 +234,21 @@ describe("an obstacle that jumps across a field of characters", function()
     local work = work_of(world, step_all)
     assert(work < 1.5 * usual, ("%d, against %d"):format(work, usual))
   end)
+
+  for name, turn in pairs { ["turns high above them"] = 0.02, ["is given the same pose"] = 0 } do
+    it("costs them nothing if it " .. name, function()
+      local world, step_all = new_field()
+      world:add("disc", thud.aabb(-90, -1, -90, 90, 1, 90), { position = { 80, 20, 80 } })
+      step_all()
+      step_all()
+      local usual = work_of(world, step_all)
+      world:set_position("disc", 80, 20, 80)
+      world:set_rotation("disc", thud.quat.from_axis_angle(0, 1, 0, turn))
+      world:set_rotation("floor", world:rotation("floor"))
+      local work = work_of(world, step_all)
+      assert(work < 1.2 * usual, ("%d, against %d"):format(work, usual))
+    end)
+  end
 
   it("does not go through the pool of spare items that it leaves", function()
     local function work_with(spares)

@@ -25,7 +25,7 @@ typedef struct LayerIndex {
 typedef struct Indexes {
     Grid grid; // its lists run through the proxies
     uint64_t refiles;
-    uint64_t scanned_steps; // see scans_characters, in world/characters.c
+    uint64_t scanned_steps; // see scans_characters, in world/notices.c
     LayerMask position_trees_kept;
     bool has_lacked_memory;         // so a tree may be out of date after an update
     struct PairCaches *pair_caches; // NULL until first used; it begins with a Shared

@@ -1,15 +1,8 @@
-// Keeps a world's characters told of what changes around them.
-//
-// An obstacle's first change after any character's step records how it stood. The next step of any
-// character turns those records into notices for the characters that they came near, and each
-// character reads its own at its next step.
+// Which of a world's items are characters, and what holds for them all.
 #ifndef THUD_WORLD_CHARACTERS_H
 #define THUD_WORLD_CHARACTERS_H
 
-#include "world/world.h"
-
-// A character keeps the latest of this many notices, and always that of its ground.
-enum { MAX_NOTICES = 64 };
+#include "world/notices.h"
 
 static inline bool world_is_character(const World *world, ItemId id) {
     return world->proxies[id].flags & ITEM_CHARACTER;
@@ -52,21 +45,10 @@ Status thud_characters_prepare(World *world, size_t count, ItemId stepping);
 // Makes an item a character, in the room that thud_characters_prepare made.
 void thud_character_enlist(World *world, ItemId id);
 
-// Call it once a character has taken its step.
-void thud_character_clear_notices(World *world, ItemId id);
-
-// The height of a surface straight below `point`, or else straight above. False if there is
-// neither.
-bool thud_surface_height_near(const World *world, const Shape *surface, Vec3 point, double *height);
-
 // The world calls these as it changes an item.
 void thud_characters_after_configure(World *world, ItemId id, bool is_replaced);
 void thud_characters_before_remove(World *world, ItemId id);
-// `region` is as in GeometryWatch.
-void thud_characters_before_deformation(World *world, ItemId id, const Aabb *region);
 
-// Lets go of the earlier meshes, before the state is freed or written over.
-void thud_characters_release_meshes(World *world);
 void thud_characters_free(World *world);
 
 #endif

@@ -260,6 +260,8 @@ Status thud_world_set_shape(World *world, ItemId id, const Shape *shape, const V
 }
 
 Status thud_world_set_rotation(World *world, ItemId id, Quat rotation) {
+    if (quat_equal(rotation, world->items[id].rotation))
+        return STATUS_OK;
     world_note_movement(world, id);
     if (thud_instance_ignores_turn(world->proxies[id].instance, rotation)) {
         world->items[id].rotation = rotation;

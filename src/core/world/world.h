@@ -186,7 +186,7 @@ ALWAYS_INLINE bool world_is_obstacle(const World *world, ItemId id) {
 
 void thud_characters_list_movement(World *world, ItemId id);
 
-// Comes before a change of pose: see characters.h.
+// Comes before a change of pose: see notices.h.
 ALWAYS_INLINE void world_note_movement(World *world, ItemId id) {
     if (world_is_obstacle(world, id) && !(world->proxies[id].flags & ITEM_MOVED))
         thud_characters_list_movement(world, id);
