@@ -240,3 +240,48 @@ describe("a crowd", function()
     end)
   end
 end)
+
+describe("a crowd with more agents than it can route in one update", function()
+  local COUNT, SPEED = 3000, 2
+
+  -- The agents of the spec are added after these, so they are the last to be routed again.
+  before_each(function()
+    world = stage.empty_world()
+    block("floor", -20, -20, 100, 100, -1, 0)
+    block("isle", -30, -20, -25, -10, -1, 0)
+    crowd, navmesh = stage.baked_crowd()
+    for i = 1, COUNT do
+      local x, z = i % 50 * 1.5, math.floor(i / 50) * 1.5
+      crowd:go(add(i, x, z, { speed = SPEED }), x + 20, 0, z)
+    end
+  end)
+
+  it("keeps walking when the navmesh changes", function()
+    run(1)
+    block("door", -10, 50, -8, 51)
+    navmesh:rebuild(world, world:shape("door"))
+    run(0.2, function()
+      assert.near(SPEED, (crowd:velocity(COUNT)), 0.01)
+    end)
+  end)
+
+  it("does not take a link that has gone", function()
+    local link = navmesh:link(-19, 0, -15, -27, 0, -15)
+    crowd:go(add("jumper", -18, -15, { speed = SPEED }), -28, 0, -15)
+    local before_jump = world:snapshot()
+    for _ = 1, 60 do
+      world:snapshot(before_jump)
+      run(DT)
+      if crowd:state("jumper") == "crossing" then
+        break
+      end
+    end
+    assert.equal("crossing", crowd:state("jumper"))
+    world:restore(before_jump)
+    navmesh:unlink(link)
+    run(1.5, function()
+      assert(crowd:state("jumper") ~= "crossing")
+    end)
+    assert.same({ "unreachable jumper" }, stage.log)
+  end)
+end)

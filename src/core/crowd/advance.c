@@ -48,6 +48,8 @@ static void check_route(const CrowdStep *step, Agent *agent, bool has_met_wall) 
     agent->until_check = CHECK_INTERVAL;
     const Navmesh *mesh = step->crowd->options.mesh;
     NavPoint corner = step->crowd->state.waypoints.items[agent->waypoint].point;
+    if (corner.polygon == NAV_NONE) // it has asked for a new route
+        return;
     NavTrace trace = thud_nav_trace(&mesh->graph, agent->place, corner.at);
     agent->needs_route |=
         flat_distance(trace.end.at, corner.at) > 1 ||

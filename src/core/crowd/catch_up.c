@@ -25,9 +25,13 @@ static void locate(const CrowdStep *step, Agent *agent) {
     agent->needs_route = has_goal(agent);
 }
 
-// One that is crossing a link goes on to the place on the new navmesh that is nearest to its end.
+// An agent keeps to its old route until it has a new one, or one door would halt a whole town. One
+// that is crossing a link goes on to the place on the new navmesh that is nearest to its end.
 static void take_new_mesh(const CrowdStep *step, Agent *agent) {
-    thud_route_drop(&step->crowd->state, agent);
+    if (has_goal(agent))
+        thud_route_outdate(&step->crowd->state, agent);
+    else
+        thud_route_drop(&step->crowd->state, agent);
     if (agent->order == ORDER_CHASE)
         agent->has_arrived = false;
     if (agent->travel == TRAVEL_CROSSING) {

@@ -29,15 +29,30 @@ Status thud_route_request(const World *world, Crowd *crowd, Agent *agent) {
     return STATUS_OK;
 }
 
-void thud_route_drop(CrowdState *state, Agent *agent) {
-    while (agent->route) {
-        Waypoint *first = &state->waypoints.items[agent->route];
+static void free_waypoints(CrowdState *state, uint32_t *list) {
+    while (*list) {
+        Waypoint *first = &state->waypoints.items[*list];
         uint32_t next = first->next;
         first->next = state->free_waypoint;
-        state->free_waypoint = agent->route;
-        agent->route = next;
+        state->free_waypoint = *list;
+        *list = next;
     }
+}
+
+void thud_route_drop(CrowdState *state, Agent *agent) {
+    free_waypoints(state, &agent->route);
     agent->waypoint = 0;
+}
+
+void thud_route_outdate(CrowdState *state, const Agent *agent) {
+    for (uint32_t at = agent->waypoint; at; at = state->waypoints.items[at].next) {
+        Waypoint *corner = &state->waypoints.items[at];
+        corner->point.polygon = NAV_NONE;
+        if (corner->starts_link) {
+            free_waypoints(state, &corner->next);
+            *corner = (Waypoint){.point = corner->point};
+        }
+    }
 }
 
 // There is room for one more.

@@ -19,4 +19,8 @@ Status thud_route_set(Crowd *crowd, Agent *agent, const NavWaypoint *path, size_
 
 void thud_route_drop(CrowdState *state, Agent *agent);
 
+// For a navmesh that has changed. The corners lose their polygons, and the route ends at its next
+// link, which may be gone.
+void thud_route_outdate(CrowdState *state, const Agent *agent);
+
 #endif
