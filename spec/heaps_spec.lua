@@ -326,6 +326,29 @@ describe("a wave on one point", function()
     assert.same(expected, run_into(world))
   end)
 
+  it("is crossed as sensors after a rollback to when it was", function()
+    local world = thud.world()
+    world:add("hero", BOX, { position = { -3, 0, 0 }, reports = "default" })
+    for i = 1, 100 do
+      world:add(i, CAPSULE, { sensor = true })
+    end
+    for event in world:events() do
+      error("too soon: " .. event)
+    end
+    local snapshot = world:snapshot()
+    for i = 1, 100 do
+      world:configure(i, { sensor = false })
+    end
+    assert.is_false(world:fits(1))
+    world:restore(snapshot)
+    world:slide("hero", 6, 0, 0)
+    local entered = 0
+    for event in world:events() do
+      entered = entered + (event == "enter" and 1 or 0)
+    end
+    assert.equal(100, entered)
+  end)
+
   it("parts in the same way after a rollback, and in a batch on two threads", function()
     local world, items, motions = new_wave(200, WAVES.capsules), {}, {}
     local snapshot = world:snapshot()

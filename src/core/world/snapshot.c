@@ -146,7 +146,7 @@ static bool is_same_item(const ItemProxy *a, const ItemProxy *b) {
 static void move_proxy(World *world, ItemId id, const ItemProxy *saved) {
     ItemProxy *proxy = &world->proxies[id];
     bool has_changed = !vec3_equal(proxy->position, saved->position) ||
-                       (proxy->flags ^ saved->flags) & ITEM_CHARACTER;
+                       (proxy->flags ^ saved->flags) & LIKENESS_FLAGS;
     proxy->position = saved->position;
     proxy->flags = saved->flags;
     if (!has_changed)
