@@ -40,24 +40,6 @@ static Status add_from_grid(QueryContext *context, GridLists lists, Aabb box,
     return STATUS_OK;
 }
 
-typedef struct BlockerSearch {
-    Search search;
-    size_t enough;
-} BlockerSearch;
-
-static Status add_blocker(Search *search, ItemId id) {
-    const BlockerSearch *blockers = (const BlockerSearch *)search;
-    QueryContext *context = search->context;
-    search->is_done = found_count(context) + 1 >= blockers->enough;
-    return found_add(context, found_in_order(context->world, id));
-}
-
-static Status add_from_trees(QueryContext *context, Aabb box, const Filter *filter, size_t enough) {
-    BlockerSearch blockers = {
-        {context, filter, .is_cast = true, .bounds = aabb_pad(box), .visit = add_blocker}, enough};
-    return thud_search_run(&blockers.search, BY_BOUNDS);
-}
-
 Status thud_list_blockers(QueryContext *context, ItemId id, Aabb box, size_t enough,
                           FoundList *list) {
     const World *world = context->world;
@@ -65,13 +47,12 @@ Status thud_list_blockers(QueryContext *context, ItemId id, Aabb box, size_t eno
     characters.layers &= ~world_scenery_layers(world, rest.layers) & world->indexed_layers;
     Listed queue[MOST_ITEMS + 1];
     GridLists lists;
-    found_begin(context);
-    if (characters.layers && find_lists(context, box, queue, &lists)) {
-        TRY(add_from_grid(context, lists, box, &characters));
-        rest.layers &= ~characters.layers;
-    }
-    TRY(add_from_trees(context, box, &rest, enough));
-    return thud_filter_finish_list(context, &rest, list);
+    if (!characters.layers || !find_lists(context, box, queue, &lists))
+        return thud_query_some_obstacles(context, box, &rest, enough, list);
+    rest.layers &= ~characters.layers;
+    TRY(thud_query_some_obstacles(context, box, &rest, enough, list));
+    TRY(add_from_grid(context, lists, box, &characters));
+    return thud_filter_finish_list(context, &characters, list);
 }
 
 Status thud_list_blocking_characters(QueryContext *context, ItemId id, Aabb box, size_t enough,
@@ -82,9 +63,9 @@ Status thud_list_blocking_characters(QueryContext *context, ItemId id, Aabb box,
     filter.needed_flags = ITEM_CHARACTER;
     Listed queue[MOST_ITEMS + 1];
     GridLists lists;
+    if (!(filter.layers & world->indexed_layers) || !find_lists(context, box, queue, &lists))
+        return thud_query_some_obstacles(context, box, &filter, enough, list);
     found_begin(context);
-    TRY(filter.layers & world->indexed_layers && find_lists(context, box, queue, &lists)
-            ? add_from_grid(context, lists, box, &filter)
-            : add_from_trees(context, box, &filter, enough));
+    TRY(add_from_grid(context, lists, box, &filter));
     return thud_filter_finish_list(context, &filter, list);
 }

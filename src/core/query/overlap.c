@@ -8,7 +8,7 @@ typedef struct RegionSearch {
     Search search;
     const Region *region; // with no `meets`, its bounds are enough
     ItemId subject;       // is left out
-    bool stops_at_first;
+    size_t enough;        // it stops once it has found so many
 } RegionSearch;
 
 static bool region_reaches(const Search *search, const Aabb *box) {
@@ -29,7 +29,7 @@ static Status visit(Search *search, ItemId id) {
         if (!region->meets(region->data, world_shape(context->world, id, &storage)))
             return STATUS_OK;
     }
-    search->is_done = overlap->stops_at_first;
+    search->is_done = found_count(context) + 1 >= overlap->enough;
     return found_add(context, found_in_order(context->world, id));
 }
 
@@ -41,7 +41,8 @@ ALWAYS_INLINE RegionSearch region_search(const Region *region, const Filter *fil
                            .visit = visit,
                            .spine = region->spine},
                           region,
-                          .subject = subject};
+                          subject,
+                          SIZE_MAX};
 }
 
 static Status list_found(QueryContext *context, Search *search, FoundList *list) {
@@ -52,9 +53,10 @@ static Status list_found(QueryContext *context, Search *search, FoundList *list)
 }
 
 static Status list_region(QueryContext *context, const Region *region, const Filter *filter,
-                          bool is_cast, FoundList *list) {
+                          bool is_cast, size_t enough, FoundList *list) {
     RegionSearch overlap = region_search(region, filter, NO_ITEM);
     overlap.search.is_cast = is_cast;
+    overlap.enough = enough;
     return list_found(context, &overlap.search, list);
 }
 
@@ -83,14 +85,19 @@ Status thud_query_items(QueryContext *context, const Filter *filter, FoundList *
     return thud_filter_finish_list(context, filter, list);
 }
 
+Status thud_query_some_obstacles(QueryContext *context, Aabb box, const Filter *filter,
+                                 size_t enough, FoundList *list) {
+    return list_region(context, &(Region){.bounds = box}, filter, true, enough, list);
+}
+
 Status thud_query_obstacles(QueryContext *context, Aabb box, const Filter *filter,
                             FoundList *list) {
-    return list_region(context, &(Region){.bounds = box}, filter, true, list);
+    return thud_query_some_obstacles(context, box, filter, SIZE_MAX, list);
 }
 
 Status thud_query_overlap_region(QueryContext *context, const Region *region, const Filter *filter,
                                  FoundList *list) {
-    return list_region(context, region, filter, false, list);
+    return list_region(context, region, filter, false, SIZE_MAX, list);
 }
 
 static bool shape_meets(const void *data, const Shape *other) {
@@ -171,9 +178,7 @@ Status thud_query_fits(QueryContext *context, ItemId id, const Shape *shape, boo
     region.meets = shape_penetrates;
     Filter blockers = filter_of_blockers(context->world, id);
     FoundList list;
-    RegionSearch overlap = region_search(&region, &blockers, id);
-    overlap.search.is_cast = overlap.stops_at_first = true;
-    TRY(list_found(context, &overlap.search, &list));
+    TRY(list_region(context, &region, &blockers, true, 1, &list));
     *fits = list.count == 0;
     return STATUS_OK;
 }

@@ -44,6 +44,10 @@ Status thud_query_items(QueryContext *context, const Filter *filter, FoundList *
 // thin item goes by its spine.
 Status thud_query_obstacles(QueryContext *context, Aabb box, const Filter *filter, FoundList *list);
 
+// The same, but it stops once it has `enough`. Which those are depends on the indexes.
+Status thud_query_some_obstacles(QueryContext *context, Aabb box, const Filter *filter,
+                                 size_t enough, FoundList *list);
+
 // A part of space other than a shape, such as a frustum.
 typedef struct Region {
     Aabb bounds; // may be infinite

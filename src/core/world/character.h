@@ -43,9 +43,11 @@ typedef struct Character {
     // Since its last step: whether an item has appeared or changed shape around it, and the ground
     // that has new heights under it, or has been given another shape.
     bool has_new_neighbour;
-    bool was_jostled; // in its last step
-    uint8_t waits;    // the steps running in which it has waited: see move/wave.h
     ItemHandle reshaped;
+
+    // For move/wave.h.
+    bool was_jostled;     // in its last step
+    uint8_t waits;        // the steps running in which it has waited
     uint64_t items_known; // the world's `items_added` at its last step or wait, or 0
 
     double hover; // how far its shape is above the position that `follow` gave
